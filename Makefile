@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: site test lint
+
+site: .venv/has-tool
+	$(BIN)/lessonbake build
+
+# Those two variables would hide faults of buffering and of stale bytecode.
+test: .venv/has-test
+	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/has-tool: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lessonbake needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-test .venv/has-lint: .venv/has-%: .venv/has-tool
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@
