@@ -1,0 +1,61 @@
+"""One program's run: its time, its plotted lines and, once it connects, its robot."""
+
+from bugbot.constants import TICKS_PER_SECOND
+from bugbot.robot import Robot
+
+FREE_READS = 32  # between one wait and the next
+READ_TIME = 0.002  # seconds, for each read after those
+LONGEST_CALL = 86_400  # seconds; a call that would block for longer is a mistake, and would look like a hang
+
+# Waits add up in whole femtoseconds and are seen in whole nanoseconds. That hides the rounding of each wait's float,
+# so that ten waits of 0.1, or three of 1 / 3, make exactly 1.0.
+_FEMTOSECONDS = 1e15
+_FEMTOSECONDS_PER_NANOSECOND = 1_000_000
+_NANOSECONDS = 1_000_000_000
+_NANOSECONDS_PER_TICK = _NANOSECONDS // TICKS_PER_SECOND
+
+
+class Simulation:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.robot: Robot | None = None
+        self.plots: dict[str, list[tuple[float, float]]] = {}
+        self.time = 0.0
+        self.tick = 0
+        self.into_tick = 0.0  # seconds since the tick began
+        self._femtoseconds = 0
+        self._reads = 0
+
+    def connect(self) -> None:
+        if self.robot is None:
+            self.robot = Robot(self.seed, self.time, self.tick)
+
+    def connected_robot(self, call: str) -> Robot:
+        if self.robot is None:
+            raise RuntimeError(f"{call}() needs the robot. Call connect() first, near the top of your program.")
+        return self.robot
+
+    def wait(self, seconds: float) -> None:
+        before = self.time
+        self._pass(seconds)
+        if self.time != before:  # or a polling loop with wait(0) in it would never end
+            self._reads = 0
+
+    def count_read(self) -> None:
+        """Make time pass for a program that polls without waiting."""
+        self._reads += 1
+        if self._reads > FREE_READS:
+            self._pass(READ_TIME)
+
+    def _pass(self, seconds: float) -> None:
+        self._femtoseconds += round(seconds * _FEMTOSECONDS)
+        nanoseconds = (self._femtoseconds + _FEMTOSECONDS_PER_NANOSECOND // 2) // _FEMTOSECONDS_PER_NANOSECOND
+        tick, spare = divmod(nanoseconds, _NANOSECONDS_PER_TICK)
+        if self.robot is not None:
+            self.robot.run(self.tick, tick)
+        self.time = nanoseconds / _NANOSECONDS
+        self.tick = tick
+        self.into_tick = spare / _NANOSECONDS
+
+
+current = Simulation(seed=0)  # the one that the student calls act on; host.start() replaces it
