@@ -12,8 +12,6 @@ def connect() -> None:
 
 
 def go() -> None:
-    """Start the robot, and let the caller use every call by its bare name. Names that it has defined are kept."""
+    """Start the robot, and put every call into the caller's globals, as `from bugbot import *` would."""
     connect()
-    callers_globals = sys._getframe(1).f_globals
-    for name in bugbot.__all__:
-        callers_globals.setdefault(name, getattr(bugbot, name))
+    sys._getframe(1).f_globals.update({name: getattr(bugbot, name) for name in bugbot.__all__})
