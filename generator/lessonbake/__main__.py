@@ -1,0 +1,3 @@
+from lessonbake.cli import main
+
+main()

@@ -1,0 +1,103 @@
+"""What each block shows, with its figures and tables numbered."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from markdown_it.token import Token
+
+from lessonbake.problems import Problem
+from lessonbake.read.model import Labelling, Page, Phrase, Place
+from lessonbake.runtime.records import Output, Rich, Table, Text, Traceback
+
+Kind = Literal["Figure", "Table"]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Outputs that stand together under one number and caption, or one output that has neither."""
+
+    outputs: tuple[Output, ...]
+    alt: Phrase | None = None
+    caption: list[Token] | str | None = None  # the fence's is Markdown; `display`'s is plain text
+    label: str | None = None
+    kind: Kind = "Figure"
+    number: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.number}"
+
+
+def arrange(
+    page: Page, outputs: Mapping[Place, tuple[Output, ...]], problems: list[Problem]
+) -> dict[Place, tuple[Exhibit, ...]]:
+    """`outputs` lacks the blocks that did not run to their end."""
+    labellings = _by_block(page, outputs, problems)
+    counts: Counter[Kind] = Counter()
+    arranged = {}
+    for place in (place for token in page.tokens for place in token.meta.get("places", ()) if place in outputs):
+        exhibits = _grouped(outputs[place], labellings.get(place))
+        for index, exhibit in enumerate(exhibits):
+            if exhibit.caption is not None or exhibit.label:
+                counts[exhibit.kind] += 1
+                exhibits[index] = replace(exhibit, number=counts[exhibit.kind])
+        arranged[place] = tuple(exhibits)
+    return arranged
+
+
+def _is_visual(output: Output) -> bool:
+    return not isinstance(output, Text | Traceback)
+
+
+def _by_block(
+    page: Page, outputs: Mapping[Place, tuple[Output, ...]], problems: list[Problem]
+) -> dict[Place, Labelling]:
+    found: dict[Place, Labelling] = {}
+    for own in page.labellings:
+        if not all(place in outputs for place in own.places):
+            continue
+        if showing := [place for place in own.places if any(map(_is_visual, outputs[place]))]:
+            inherited = found.get(showing[-1], own)
+            found[showing[-1]] = replace(
+                own,
+                alt=inherited.alt if own.alt is None else own.alt,
+                caption=inherited.caption if own.caption is None else own.caption,
+            )
+        elif not own.is_inherited:
+            option = "label" if own.label else "caption" if own.caption is not None else "alt"
+            message = f"this block has `{option}=`, but shows no figure or table"
+            advice = (
+                "Move it to the block that draws one. A figure that is closed, or in a `quiet` block, is not shown."
+            )
+            problems.append(Problem(page.file, own.line, message, advice, f"{option}="))
+    return found
+
+
+def _grouped(outputs: tuple[Output, ...], labelling: Labelling | None) -> list[Exhibit]:
+    """A fence's caption spans its figures, or else its tables, apart from those that `display` gave their own."""
+    alt = labelling.alt if labelling else None
+    exhibits = [Exhibit((output,), alt, getattr(output, "caption", None), kind=_kind(output)) for output in outputs]
+    if not labelling or (labelling.caption is None and not labelling.label):
+        return exhibits
+    visual = [index for index, output in enumerate(outputs) if _is_visual(output)]
+    free = [index for index in visual if exhibits[index].caption is None]
+    if not free:
+        own = exhibits[visual[0]]
+        exhibits[visual[0]] = replace(own, label=labelling.label, caption=labelling.caption or own.caption)
+        return exhibits
+    wanted = "Table" if (labelling.label or "").startswith(("tab", "tbl")) else "Figure"
+    first, *others = [index for index in free if exhibits[index].kind == wanted] or free
+    kind, last = exhibits[first].kind, first
+    for index in visual[visual.index(first) + 1 :]:
+        if index not in others or exhibits[index].kind != kind:
+            break
+        last = index
+    group = Exhibit(outputs[first : last + 1], labelling.alt, labelling.caption, labelling.label, kind)
+    return [*exhibits[:first], group, *exhibits[last + 1 :]]
+
+
+def _kind(output: Output) -> Kind:
+    is_table = isinstance(output, Table) or (isinstance(output, Rich) and "<table" in output.text)
+    return "Table" if is_table else "Figure"

@@ -1,0 +1,74 @@
+"""A program's failure as a problem at the author's line."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from lessonbake.figures.plan import Run
+from lessonbake.problems import Problem
+from lessonbake.read.model import CONTENT
+from lessonbake.runtime.records import Failure, Frame, Result
+
+_MOST_CALLS_SHOWN = 8
+
+
+def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]) -> Problem | None:
+    """None if it did not fail, or if the fault is reported elsewhere. `page_runs` are its page's programs."""
+    failure = results[run].failure
+    if not failure or failure.is_questions_fault:
+        return None
+    if run.original and run.original in results and results[run.original].failure:
+        return None
+    block = run.blocks[failure.step]
+    own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
+    line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else block.fence
+    advice = _continue_advice(run, failure, results, page_runs) or failure.advice
+    calls = _calls(run, failure.frames)
+    if run.first_asked:
+        page, quote = run.first_asked
+        message = f"the variant {run.name} fails: {failure.message}"
+        return Problem(page.file, quote.line, message, "The original runs, so try other values.", quote.source, calls)
+    if run.original and own_frames and _is_copied(run, own_frames[-1]):
+        message = f"with these values, the program fails: {failure.message}"
+        return Problem(run.page.file, run.blocks[0].fence, message, advice, details=calls)
+    is_obvious = len(failure.frames) <= 1 and failure.is_at_last_frame
+    return Problem(
+        run.page.file, line, failure.message, advice, failure.missing_name or "", () if is_obvious else calls
+    )
+
+
+def _is_copied(run: Run, frame: Frame) -> bool:
+    """Whether it is a line that `like=` took unchanged from the original, where it works."""
+    assert isinstance(frame.source, int)
+    block = run.blocks[frame.source]
+    return block.fence == run.blocks[0].fence and frame.line - 1 not in block.changed
+
+
+def _line(run: Run, frame: Frame) -> int:
+    assert isinstance(frame.source, int)
+    block = run.blocks[frame.source]
+    return block.lines[min(frame.line, len(block.lines)) - 1] if block.lines else block.fence
+
+
+def _calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
+    calls = []
+    for frame in frames[-_MOST_CALLS_SHOWN:]:
+        if isinstance(frame.source, int):
+            place = f"{run.page.file}:{_line(run, frame)}"
+        else:
+            path = posixpath.join(CONTENT, run.page.folder, frame.source.replace("\\", "/"))
+            place = f"{posixpath.normpath(path)}:{frame.line}"
+        function = "" if frame.function in ("<module>", "") else f", in {frame.function}"
+        calls.append(f"at {place}{function}" + (f": {frame.code}" if frame.code else ""))
+    return tuple(calls)
+
+
+def _continue_advice(run: Run, failure: Failure, results: Mapping[Run, Result], page_runs: Sequence[Run]) -> str | None:
+    if run.original or not (position := page_runs.index(run)):
+        return None
+    above = results.get(page_runs[position - 1])
+    if above and above.steps and failure.missing_name in above.steps[-1].names:
+        return (
+            f"`{failure.missing_name}` belongs to the program above, and each program starts afresh."
+            f" To carry that one on, add `continue` on line {run.blocks[0].fence}."
+        )
+    return None

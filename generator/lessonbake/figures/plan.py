@@ -1,0 +1,141 @@
+"""Decide what must run, and which run answers each quote."""
+
+import builtins
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from lessonbake.figures.references import ProgramName, Reference, names_in, program_after_in
+from lessonbake.problems import Problem, Slip
+from lessonbake.read.model import Block, Page, Program, Quote, Site
+from lessonbake.read.paths import find_page
+from lessonbake.read.swaps import Swap, with_swap
+from lessonbake.runtime.records import Job, Question, Step
+from lessonbake.runtime.spelling import did_you_mean, listed
+
+ALWAYS_KNOWN = frozenset({*vars(builtins), "math"})
+
+
+@dataclass(eq=False)
+class Run:
+    """A program, or a variant of one, with what is wanted from it."""
+
+    page: Page
+    program: Program
+    blocks: tuple[Block, ...]
+    name: str  # for messages
+    original: "Run | None" = None  # of a variant or a `like=` copy
+    first_asked: tuple[Page, Quote] | None = None  # of a variant
+    questions: dict[int, dict[Question, None]] = field(default_factory=lambda: defaultdict(dict))  # by block
+    keep: set[str] = field(default_factory=set)
+
+    def job(self) -> Job:
+        steps = tuple(
+            Step(
+                code=block.code,
+                hidden=block.options.code == "hide",
+                raises=block.options.raises,
+                input=block.options.input or "",
+                shows_last_value=self.page.settings.notebook,
+                draws=not block.options.quiet and self.first_asked is None,
+                questions=tuple(self.questions[index]),
+            )
+            for index, block in enumerate(self.blocks)
+        )
+        program, language = self.program, self.page.settings.language
+        return Job(
+            steps, self.page.folder, program.seed, program.timeout, program.world, language, frozenset(self.keep)
+        )
+
+
+@dataclass(frozen=True)
+class Ask:
+    """How one quote is to be answered: inside `run` at `block`, unless it has references or there is no such run."""
+
+    page: Page
+    quote: Quote
+    question: Question
+    run: Run | None
+    block: int
+    references: tuple[tuple[Reference, Run], ...]
+    bare_names: tuple[str, ...]
+
+    @property
+    def is_inside(self) -> bool:
+        return self.run is not None and not self.references
+
+
+class _AlreadyReported(Exception):
+    pass
+
+
+class Plan:
+    def __init__(self, site: Site, problems: list[Problem]) -> None:
+        self._site = site
+        self.programs = {path: _runs_of(page) for path, page in site.pages.items()}
+        self._variants: dict[tuple[Run, tuple[tuple[str, str], ...]], Run] = {}
+        self.asks: list[Ask] = []
+        for page in site.pages.values():
+            names = {program.name for program in page.programs if program.name}
+            for quote in page.quotes:
+                try:
+                    self.asks.append(self._ask(page, quote, names))
+                except Slip as slip:
+                    problems.append(replace(slip.at(page.file, quote.line), mark=quote.source))
+                except RecursionError:
+                    advice = "Work it out in a block."
+                    problems.append(Problem(page.file, quote.line, "this is nested too deeply", advice, quote.source))
+                except _AlreadyReported:
+                    continue
+
+    @property
+    def runs(self) -> list[Run]:
+        everything = [*(run for runs in self.programs.values() for run in runs), *self._variants.values()]
+        return [run for run in everything if not run.program.is_broken]
+
+    def _ask(self, page: Page, quote: Quote, programs: set[str]) -> Ask:
+        names = names_in(quote.question.expression, programs)
+        references = tuple((reference, self._run(page, quote, reference.program)) for reference in names.references)
+        question = replace(quote.question, references=tuple(reference.source for reference in names.references))
+        run, block = None, 0
+        if quote.inside is not None:
+            run = self._run(page, quote, program_after_in(quote.inside))
+            block = len(run.blocks) - 1
+        elif quote.home:
+            run, block = self.programs[page.path][quote.home.program], quote.home.block
+        ask = Ask(page, quote, question, run, block, references, names.bare)
+        if run and ask.is_inside:
+            run.questions[block][question] = None
+        for reference, source in references:
+            source.keep.add(reference.variable)
+        return ask
+
+    def _run(self, page: Page, quote: Quote, program: ProgramName) -> Run:
+        owner = page if program.page is None else find_page(self._site, page.folder, program.page)
+        if owner is None:
+            raise _AlreadyReported
+        if (index := owner.program_named(program.name)) is None:
+            names = [other.name for other in owner.programs if other.name]
+            otherwise = f"Its programs are {listed(names)}." if names else f"Give one `id={program.name}`."
+            where = "this page" if owner is page else owner.file
+            raise Slip(f"{where} has no program named `{program.name}`", did_you_mean(program.name, names, otherwise))
+        original = self.programs[owner.path][index]
+        if not program.swaps or original.program.is_broken:
+            return original
+        if (original, program.swaps) not in self._variants:
+            blocks = original.blocks
+            for name, value in program.swaps:
+                blocks = with_swap(blocks, Swap(name, value, None), program.name)
+            variant = Run(owner, original.program, blocks, f"`{program}`", original, (page, quote))
+            self._variants[original, program.swaps] = variant
+        return self._variants[original, program.swaps]
+
+
+def _runs_of(page: Page) -> list[Run]:
+    runs = []
+    for program in page.programs:
+        name = f"program `{program.name}`" if program.name else f"the program on line {program.blocks[0].fence}"
+        runs.append(Run(page, program, program.blocks, name))
+    for run in runs:
+        if run.program.like is not None:
+            run.original = runs[run.program.like]
+    return runs

@@ -1,0 +1,1 @@
+"""Markdown to Page: tokens, programs, quotes and claims, each with its line."""

@@ -1,0 +1,137 @@
+"""What reading a project gives."""
+
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from lessonbake.read.options import BlockOptions
+from lessonbake.read.settings import PageSettings, SiteSettings
+from lessonbake.runtime.records import Question
+
+CONTENT = "content"
+
+
+class Place(NamedTuple):
+    """A block, by its position among a page's programs."""
+
+    program: int
+    block: int
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A quote, or the test of a claim."""
+
+    source: str  # as typed
+    question: Question
+    inside: str | None  # what follows `in`
+    line: int
+    home: Place | None  # where its bare names are looked up, unless it says `in`
+    words: str = ""  # those that a claim stands behind
+
+
+Phrase = tuple[str | Quote, ...]
+"""Text with quotes in it."""
+
+
+@dataclass(frozen=True)
+class Link:
+    address: str  # percent-encoded
+    line: int
+
+
+@dataclass(frozen=True)
+class Block:
+    code: str
+    lines: tuple[int, ...]  # the page's line for each line of code
+    fence: int  # the page's line on which the fence that shows it opens
+    options: BlockOptions
+    changed: frozenset[int] = frozenset()  # the lines of code, from 0, that `like=` swapped in
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str | None
+    blocks: tuple[Block, ...]
+    seed: int
+    timeout: float
+    world: str
+    browser: str
+    like: int | None = None  # the program that it copies
+    is_broken: bool = False  # a problem was reported in reading it, and running it would only add noise
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A fence's `alt=`, `caption=` and `label=`. They belong to the last of its blocks that shows a figure or table."""
+
+    places: tuple[Place, ...]
+    line: int
+    alt: Phrase | None
+    caption: list[Token] | None
+    label: str | None
+    is_inherited: bool  # through `like=`
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    anchor: str
+    text: Phrase
+    is_nested: bool  # in a list, a callout or a container
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str  # relative to content/
+    settings: PageSettings
+    title: Phrase
+    description: Phrase
+    tokens: list[Token]
+    programs: tuple[Program, ...]
+    quotes: tuple[Quote, ...]
+    labellings: tuple[Labelling, ...]
+    headings: tuple[Heading, ...]
+    equations: dict[str, int]  # the number of each labelled equation
+    anchors: frozenset[str]
+
+    @property
+    def file(self) -> str:
+        return f"{CONTENT}/{self.path}"
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    @property
+    def address(self) -> str:
+        """Its folder in the site: "guides/fit/", or "" for the home page."""
+        stem = posixpath.splitext(self.path)[0]
+        address = self.folder if posixpath.basename(stem).lower() == "index" else stem
+        return address and address + "/"
+
+    def program_named(self, name: str) -> int | None:
+        return next((index for index, program in enumerate(self.programs) if program.name == name), None)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A page's place in a course."""
+
+    number: str
+    course: str
+    unit: str
+
+
+@dataclass(frozen=True)
+class Site:
+    content: Path
+    settings: SiteSettings
+    pages: dict[str, Page]  # by path, without the drafts
+    drafts: frozenset[str]
+    unreadable: frozenset[str]  # pages that have been reported, so links to them need not be
+    lessons: dict[str, Lesson]  # by path, in the courses' order
+    files: frozenset[str]  # everything under content/, pages too

@@ -1,0 +1,75 @@
+"""One Markdown file as a Page."""
+
+import posixpath
+from typing import Any
+
+from lessonbake.problems import Problem
+from lessonbake.read.fences import find_fences
+from lessonbake.read.model import CONTENT, Labelling, Page, Place, Program
+from lessonbake.read.options import BlockOptions
+from lessonbake.read.outline import read_headings, shape_containers
+from lessonbake.read.programs import Fence, ProgramReader
+from lessonbake.read.prose import ProseReader
+from lessonbake.read.settings import PageSettings
+from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
+
+
+def read_page(path: str, settings: PageSettings, body: str, problems: list[Problem]) -> Page:
+    """`body` has blank lines in place of the front matter."""
+    file = f"{CONTENT}/{path}"
+    env: dict[str, Any] = {}
+    tokens = lesson_markdown().parse(body, env)
+    if deep := next((token for token in tokens if token.level + token.nesting >= MAX_NESTING and token.map), None):
+        message = f"lists and block quotes are nested too deeply here; the limit is {MAX_NESTING // 2 - 1} lists"
+        problems.append(Problem(file, (deep.map or [0])[0] + 1, message, "Flatten them."))
+
+    fences = find_fences(file, tokens, problems)
+    programs, shown = ProgramReader(file, settings, problems).read(fences)
+    prose = ProseReader(file, shown, env.get("references", {}), problems)
+    title = prose.phrase(*settings.title) if settings.title else ()
+    description = prose.phrase(*settings.description) if settings.description else ()
+    for token in tokens:
+        if token.type == "blocks" and token.map:
+            token.meta["places"] = shown[token.map[0] + 1]
+        prose.read_block(token)
+    labellings = _labellings(fences, programs, shown, prose)
+    headings = read_headings(tokens, prose)
+    shape_containers(file, tokens, problems)
+
+    file_name = posixpath.splitext(posixpath.basename(path))[0]
+    return Page(
+        path=path,
+        settings=settings,
+        title=title or (headings[0].text if headings else ()) or (file_name,),
+        description=description,
+        tokens=tokens,
+        programs=programs,
+        quotes=tuple(dict.fromkeys(prose.quotes)),
+        labellings=labellings,
+        headings=headings,
+        equations=prose.equations,
+        anchors=frozenset(prose.anchors),
+    )
+
+
+def _labellings(
+    fences: list[Fence], programs: tuple[Program, ...], shown: dict[int, tuple[Place, ...]], prose: ProseReader
+) -> tuple[Labelling, ...]:
+    """A `like=` fence has those that its blocks inherit, and then its own."""
+    labellings = []
+
+    def add(options: BlockOptions, places: tuple[Place, ...], line: int, is_inherited: bool) -> None:
+        if options.label:
+            prose.label(options.label, line)
+        if options.alt is not None or options.caption is not None or options.label:
+            alt = None if options.alt is None else prose.phrase(options.alt, line, places[-1])
+            caption = None if options.caption is None else prose.markdown(options.caption, line, places[-1])
+            labellings.append(Labelling(places, line, alt, caption, options.label, is_inherited))
+
+    for fence in fences:
+        own, line = fence.block.options, fence.block.fence
+        if programs[shown[line][0].program].like is not None and own.like:
+            for place in shown[line]:
+                add(programs[place.program].blocks[place.block].options, (place,), line, is_inherited=True)
+        add(own, shown[line], line, is_inherited=False)
+    return tuple(labellings)

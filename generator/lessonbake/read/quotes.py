@@ -1,0 +1,118 @@
+"""Find where a `{{ quote }}` ends, and take it apart."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lessonbake.problems import Slip
+from lessonbake.runtime.assignments import parse_quietly
+from lessonbake.runtime.records import Question
+
+MAX_LENGTH = 2_000
+
+_PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|![rsa](?=\s*(?::|}}))|[][(){}:]""", re.DOTALL)
+_IN = re.compile(r"\s*in\s")
+_ENDING = re.compile(r"(?:!([rsa])\s*)?(?::((?:[^{}]|\{[^{}]*\})*))?\}\}")
+_OPENING = re.compile(r"\\\{\{|\{\{")
+_LITERAL = "To show the braces themselves, write `\\{{`."
+
+
+@dataclass(frozen=True)
+class TypedQuote:
+    """A quote that does not yet know its line."""
+
+    source: str
+    question: Question
+    inside: str | None
+
+
+def scan(text: str, start: int, end: int | None = None) -> TypedQuote:
+    """The quote whose `{{` is at `start`. Raises Slip, whose mark is the text to pass over."""
+    window = text[start : min(start + MAX_LENGTH, len(text) if end is None else end)]
+    inside, opens = _inside(window, 2)
+    for piece in _top_level(window, opens):
+        if ending := _ENDING.match(window, piece.start()):
+            expression, source = window[opens : piece.start()].strip(), window[: ending.end()]
+            _check(expression, inside, source)
+            return TypedQuote(source, Question(expression, ending[1] or "", (ending[2] or "").strip()), inside)
+    if closed := re.match(r"\{\{((?:(?!\{\{).)*?)\}\}", window, re.DOTALL):
+        _check(closed[1], None, closed[0])
+    raise Slip("this quote is never closed", f"End it with `}}}}`, within {MAX_LENGTH:,} characters. {_LITERAL}", "{{")
+
+
+def claim(test: str, source: str) -> TypedQuote:
+    """Raises Slip."""
+    if braced := re.fullmatch(r"\s*\{\{(.*)\}\}\s*", test, re.DOTALL):
+        test = braced[1]
+    if len(test) > MAX_LENGTH:
+        raise Slip(
+            f"this claim's test is over {MAX_LENGTH:,} characters long", "Work it out in a `hide` block.", source
+        )
+    inside, opens = _inside(test, 0)
+    _check(test[opens:].strip(), inside, source, is_claim=True)
+    return TypedQuote(source, Question(test[opens:].strip(), is_claim=True), inside)
+
+
+def split(text: str) -> Iterator[tuple[int, str | TypedQuote | Slip]]:
+    """Plain text as its words and its quotes, each with its offset."""
+    position = 0
+    while opening := _OPENING.search(text, position):
+        yield position, text[position : opening.start()]
+        piece = "{{" if opening[0].startswith("\\") else quote_or_slip(text, opening.start())
+        yield opening.start(), piece
+        position = opening.end() if isinstance(piece, str) else opening.start() + length(piece)
+    yield position, text[position:]
+
+
+def quote_or_slip(text: str, start: int, end: int | None = None) -> TypedQuote | Slip:
+    try:
+        return scan(text, start, end)
+    except Slip as slip:
+        return slip
+
+
+def length(piece: TypedQuote | Slip) -> int:
+    return len(piece.mark if isinstance(piece, Slip) else piece.source)
+
+
+def _top_level(text: str, start: int) -> Iterator[re.Match[str]]:
+    """The colons, conversions and closing brackets that are in no string and no bracket."""
+    depth = 0
+    for piece in _PIECE.finditer(text, start):
+        if piece[0] in "([{":
+            depth += 1
+        elif depth and piece[0] in ")]}":
+            depth -= 1
+        elif not depth and piece[0][0] not in "'\"":
+            yield piece
+
+
+def _inside(text: str, start: int) -> tuple[str | None, int]:
+    """The program after `in`, if any, and where the expression starts."""
+    if (prefix := _IN.match(text, start)) and (colon := next(_top_level(text, prefix.end()), None)) and colon[0] == ":":
+        return text[prefix.end() : colon.start()].strip(), colon.end()
+    return None, start
+
+
+def _check(expression: str, inside: str | None, source: str, is_claim: bool = False) -> None:
+    what = "claim's test" if is_claim else "quote"
+    for part in [expression] if inside is None else [inside, expression]:
+        if not part.strip():
+            raise Slip(f"this {what} is empty", "Put a Python expression in it.", source)
+        try:
+            if any(piece[0] in ")]}" for piece in _top_level(part, 0)):
+                raise SyntaxError("it closes a bracket that it never opened")
+            parse_quietly(f"({part}\n)")
+        except (SyntaxError, ValueError) as error:
+            reason = re.sub(r"\. (Perhaps|Maybe|Is this) .*| \(detected at .*| on line \d+", "", str(error.args[0]))
+            raise Slip(f"this {what} is not a Python expression: {reason}", _advice(part, is_claim), source) from None
+
+
+def _advice(expression: str, is_claim: bool) -> str:
+    if re.search("[“”‘’]", expression):
+        return "Use straight quote marks."
+    if _IN.match(expression):
+        return "Put a colon after the program's name: `in first: error`."
+    if is_claim:
+        return "Write a comparison, as in `a < b` or `a == b`."
+    return f"Write `{{{{ error }}}}` or `{{{{ error:.1f }}}}`. {_LITERAL}"

@@ -1,0 +1,100 @@
+"""`site.yaml` and front matter."""
+
+import re
+from dataclasses import dataclass
+
+from bugbot.host import WORLDS
+from lessonbake.problems import Problem
+from lessonbake.read import values
+from lessonbake.read.yaml_reader import Located, Shape, YamlReader, located, record, scalar, several
+
+
+@dataclass(frozen=True)
+class Unit:
+    title: str = ""
+    number: str | None = None
+    lessons: tuple[Located, ...] = ()
+
+
+@dataclass(frozen=True)
+class Course:
+    title: str = ""
+    prefix: str = ""
+    units: tuple[Unit, ...] = ()
+
+
+@dataclass(frozen=True)
+class SiteSettings:
+    title: str | None = None
+    url: str | None = None
+    language: str = "en"
+    courses: tuple[Course, ...] = ()
+    seed: int = 0
+    timeout: float = 30
+    world: str = WORLDS[0]
+    browser: str = "on"
+
+
+@dataclass(frozen=True)
+class PageSettings:
+    """The first five are the site's, unless the page sets them."""
+
+    language: str
+    seed: int
+    timeout: float
+    world: str
+    browser: str
+    title: Located | None = None
+    description: Located | None = None
+    author: tuple[str, ...] = ()
+    date: str | None = None
+    tags: tuple[str, ...] = ()
+    draft: bool = False
+    notebook: bool = False
+    code: str = "show"
+    files: tuple[Located, ...] = ()
+    is_readable: bool = True
+
+
+_INHERITED: dict[str, Shape] = {
+    "language": scalar(values.language),
+    **{name: scalar(convert) for name, convert in values.RUN_SETTINGS.items()},
+}
+_UNIT = {"title": scalar(), "number": scalar(), "lessons": several(located)}
+_COURSE = {"title": scalar(), "prefix": scalar(), "units": several(record(Unit, _UNIT))}
+_SITE = {"title": scalar(), "url": scalar(values.url), "courses": several(record(Course, _COURSE)), **_INHERITED}
+_PAGE = {
+    "title": located,
+    "description": located,
+    "author": several(scalar()),
+    "date": scalar(),
+    "tags": several(scalar()),
+    "draft": scalar(values.flag),
+    "notebook": scalar(values.flag),
+    "code": scalar(values.one_of("show", "fold", "hide")),
+    "files": several(located),
+    **_INHERITED,
+}
+# Only a setting on the first line tells front matter from a page that opens with a horizontal rule.
+_OPENING = re.compile(r"""\A[ \t\n]*---[ \t]*\n(?=---|(?:[ \t]*(?:\#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*[:=])""")
+_CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
+
+
+def read_site_settings(file: str, text: str, problems: list[Problem]) -> SiteSettings:
+    return SiteSettings(**YamlReader(file, problems).read(text, _SITE) or {})
+
+
+def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[Problem]) -> tuple[PageSettings, str]:
+    """The page's settings, and its text with blank lines in their place."""
+    settings = {name: getattr(site, name) for name in _INHERITED}
+    if not (opening := _OPENING.match(text)):
+        return PageSettings(**settings), text
+    opening_line = opening[0].count("\n")
+    if not (closing := _CLOSING.search(text, opening.end())):
+        problems.append(
+            Problem(file, opening_line, "this front matter is never closed", "End it with a line of `---`.")
+        )
+        return PageSettings(**settings, is_readable=False), text
+    found = YamlReader(file, problems, opening_line + 1).read(text[opening.end() : closing.start()], _PAGE)
+    body = "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
+    return PageSettings(**settings | (found or {}), is_readable=found is not None), body

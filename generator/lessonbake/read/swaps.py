@@ -1,0 +1,63 @@
+"""A program's blocks with other values in their top-level assignments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lessonbake.problems import Slip
+from lessonbake.read.model import Block
+from lessonbake.runtime.assignments import Assignment, swapped, top_level_assignments
+from lessonbake.runtime.spelling import did_you_mean, listed
+
+
+@dataclass(frozen=True)
+class Swap:
+    name: str
+    value: str  # as code
+    line: int | None  # where the page shows it; None for a variant, whose lines stay the original's
+    comment: str = ""
+
+
+def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block, ...]:
+    """Raises Slip unless the name has exactly one plain top-level assignment in the blocks."""
+    everything = [(index, found) for index, block in enumerate(blocks) for found in _assignments(block)]
+    matches = [(index, found) for index, found in everything if found.name == swap.name]
+    if not matches:
+        names = {found.name for _, found in everything if found.is_plain}
+        otherwise = f"It assigns {listed(names)}." if names else ""
+        raise Slip(
+            f"program `{program}` has no top-level line `{swap.name} = …` to change",
+            did_you_mean(
+                swap.name, names, f"Only a plain assignment, not indented, can be changed. {otherwise}".strip()
+            ),
+            swap.name,
+        )
+    lines = ", ".join(str(blocks[index].lines[found.line - 1]) for index, found in matches)
+    index, assignment = matches[0]
+    if len(matches) > 1:
+        message = f"program `{program}` assigns `{swap.name}` more than once, on lines {lines}"
+        raise Slip(message, "It is not clear which to change. Give the later ones another name.", swap.name)
+    if not assignment.is_plain:
+        message = f"program `{program}` assigns `{swap.name}` together with other names, on line {lines}"
+        raise Slip(message, f"Give it a line of its own: `{swap.name} = …`.", swap.name)
+    return (*blocks[:index], _swapped_block(blocks[index], assignment, swap), *blocks[index + 1 :])
+
+
+def _assignments(block: Block) -> list[Assignment]:
+    try:
+        return top_level_assignments(block.code)
+    except SyntaxError:  # its own run reports that, or expects it
+        return []
+
+
+def _swapped_block(block: Block, assignment: Assignment, swap: Swap) -> Block:
+    first, last = (block.code.count("\n", 0, offset) for offset in assignment.value)
+    start = swap.line or block.lines[first]
+    new_lines = range(start, start + swap.value.count("\n") + 1)
+    growth = len(new_lines) - (last - first + 1)
+    changed = {line if line < first else line + growth for line in block.changed if not first <= line <= last}
+    return replace(
+        block,
+        code=swapped(block.code, assignment, swap.value, swap.comment),
+        lines=(*block.lines[:first], *new_lines, *block.lines[last + 1 :]),
+        changed=frozenset({*changed, *range(first, first + len(new_lines))}),
+    )

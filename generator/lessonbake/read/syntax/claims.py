@@ -1,0 +1,74 @@
+"""`[words]{check="test"}` and `[3.11]{.fixed}`, and their near misses."""
+
+import re
+
+from markdown_it.rules_inline import StateInline
+
+from lessonbake.problems import Slip
+from lessonbake.read import quotes
+from lessonbake.read.syntax.tokens import take
+from lessonbake.runtime.spelling import nearest
+
+# The test ends at the first quote mark that the closing brace follows, so it may hold marks of its own kind.
+CLAIM_TEST = re.compile(
+    r"""\{\s*check\s*=\s*(?P<mark>["'])(?P<test>(?:(?!\{\s*check\s*=)[\s\S]){0,2100}?)(?P=mark)\s*\}""", re.IGNORECASE
+)
+_FIXED = re.compile(r"\{\s*\.fixed\s*\}", re.IGNORECASE)
+_ATTRIBUTES = re.compile(r"\{\s*(?P<dot>\.?)(?P<name>[A-Za-z]+)\s*(?P<sign>[=:]?)(?:[^{}]{0,2000}\})?")
+_IN_ROUND_BRACKETS = re.compile(r"\]\(\s*check\s*=", re.IGNORECASE)
+_FORM = 'Write [the words]{check="a < b"} or [3.11]{.fixed}, with nothing between `]` and `{`.'
+
+
+def claim(state: StateInline, silent: bool) -> bool:
+    # While markdown-it looks ahead for a link's end, a claim is left as brackets, or the link could not hold it.
+    if state.src[state.pos] != "[" or silent or (closing := state.md.helpers.parseLinkLabel(state, state.pos)) < 0:
+        return False
+    start, end = state.pos, state.posMax
+    if test := CLAIM_TEST.match(state.src, closing + 1, end):
+        try:
+            piece: quotes.TypedQuote | Slip | None = quotes.claim(
+                test["test"].replace("\\" + test["mark"], test["mark"]), test[0]
+            )
+        except Slip as slip:
+            piece = slip
+    elif test := _FIXED.match(state.src, closing + 1, end):
+        piece = None
+    else:
+        return False
+    opening = state.push("claim_open", "span", 1)
+    opening.attrs = {"class": "claim" if piece else "fixed"}
+    opening.meta = {"offset": start, "piece": piece, "words": state.src[start + 1 : closing]}
+    state.pos, state.posMax = start + 1, closing
+    state.md.inline.tokenize(state)
+    state.push("claim_close", "span", -1)
+    state.pos, state.posMax = test.end(), end
+    return True
+
+
+def near_miss(state: StateInline, silent: bool) -> bool:
+    """Runs where `claim` did not take the text."""
+    text, start = state.src, state.pos
+    if text[start] == "]" and not silent and (brackets := _IN_ROUND_BRACKETS.match(text, start, state.posMax)):
+        slip = Slip("a claim's test goes in curly brackets, not round ones", _FORM, brackets[0])
+        return take(state, silent, len(brackets[0]), "slip", piece=slip)
+    if text[start] != "{":
+        return False
+    found = CLAIM_TEST.match(text, start, state.posMax) or _ATTRIBUTES.match(text, start, state.posMax)
+    if not found or not (message := _fault(_ATTRIBUTES.match(text, start), text[start - 1 : start] == "]")):
+        return False
+    return take(state, silent, len(found[0]), "slip", piece=Slip(message, _FORM, found[0]))
+
+
+def _fault(found: re.Match[str] | None, follows_bracket: bool) -> str | None:
+    assert found is not None
+    name = found["name"].lower()
+    meant = name if name in ("check", "fixed") else nearest(name, ["check", "fixed"])
+    has_attribute_form = bool(found["dot"] or found["sign"] == "=")
+    if not (meant and (has_attribute_form or follows_bracket)) and not (follows_bracket and has_attribute_form):
+        return None
+    if name != meant:
+        suggestion = {"check": "; did you mean `check=`?", "fixed": "; did you mean `.fixed`?", None: ""}[meant]
+        return f"unknown attribute `{found['name']}`{suggestion}"
+    if re.search("=\\s*[“”‘’]|[“”‘’]\\s*}", found[0]):
+        return "this claim's test is in curly quote marks, and needs straight ones"
+    return "this is nearly a claim, but would be shown as plain text"

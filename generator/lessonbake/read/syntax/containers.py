@@ -1,0 +1,69 @@
+"""`::: name` … `:::`.
+
+Each such line is first a token by itself, so that one inside a fence is never mistaken for a container's end. A second
+pass pairs them.
+"""
+
+import re
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from lessonbake.problems import Slip
+from lessonbake.runtime.spelling import did_you_mean, listed
+
+NAMES = ("details", "faq", "lessons")
+_LINE = re.compile(r":{3,}[ \t]*(?P<name>[^\s:]*)(?P<title>.*)")
+
+
+def container_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    found = _LINE.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+    if not found or state.is_code_block(start):
+        return False
+    if not silent:
+        token = state.push("container_open" if found["name"] else "container_close", "", 0)
+        token.map = [start, start + 1]
+        token.info, token.content = found["name"].lower(), found["title"].strip()
+        state.line = start + 1
+    return True
+
+
+def pair_containers(state: StateCore) -> None:
+    """A container closes in the list item or block quote where it opened. What cannot be paired becomes a slip."""
+    waiting: list[Token] = []
+    for token in state.tokens:
+        while waiting and token.level < waiting[-1].level:
+            _never_closed(waiting.pop())
+        if token.type == "container_open":
+            waiting.append(token)
+        elif token.type == "container_close":
+            if waiting and waiting[-1].level == token.level:
+                _pair(waiting.pop(), token)
+            else:
+                _slip(
+                    token, Slip("this `:::` closes nothing", "Remove it, or indent it as its opening line is.", ":::")
+                )
+    for token in waiting:
+        _never_closed(token)
+
+
+def _pair(opening: Token, closing: Token) -> None:
+    name = closing.info = opening.info
+    if name not in NAMES:
+        otherwise = f"The containers are {listed(NAMES)}. For a callout, write `> [!NOTE]`."
+        _slip(opening, Slip(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
+    elif opening.content and name != "details":
+        _slip(opening, Slip(f"`::: {name}` takes no title", "Put a heading above it instead.", opening.content))
+    else:
+        opening.nesting, closing.nesting = 1, -1
+        return
+    closing.type, closing.hidden = "nothing", True
+
+
+def _never_closed(token: Token) -> None:
+    _slip(token, Slip(f"this `::: {token.info}` is never closed", "End it with a line of `:::`.", ":::"))
+
+
+def _slip(token: Token, slip: Slip) -> None:
+    token.type, token.meta = "slip", {"piece": slip}

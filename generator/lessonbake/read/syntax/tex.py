@@ -1,0 +1,91 @@
+"""TeX between dollar signs, by Pandoc's rules, so that prices stay prices."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+from lessonbake.problems import Slip
+from lessonbake.read import quotes
+from lessonbake.read.syntax.tokens import take
+
+_LONGEST = 10_000
+_PIECE = re.compile(r"\\.|[{}$`]", re.DOTALL)
+_LABEL = r"(?:[ \t]*\{\s*\#(?P<label>[^{}]*?)\s*\})?"
+_DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{_LONGEST}}}+)\$\${_LABEL}", re.DOTALL)
+_QUOTE = re.compile(r"\\.|\{\{(?=\s)|\{\{[\w.]+:[,.\d]*(?:[a-z%]+\d?)\}\}", re.DOTALL)
+
+
+def inline_tex(state: StateInline, silent: bool) -> bool:
+    text, start = state.src, state.pos
+    if text[start] != "$":
+        return False
+    if text.startswith("$$", start):
+        if display := _DISPLAY.match(text, start, state.posMax):
+            return take(state, silent, len(display[0]), "tex", tex=display["tex"], display=True, label=display["label"])
+        if start == 0 or text[start - 1] == "\n":
+            slip = Slip("this formula is never closed", "End it with `$$`, and leave no blank line in it.", "$$")
+            return take(state, silent, 2, "slip", piece=slip)
+        return take(state, silent, 2, "text")
+    end = _closing_dollar(text, start, min(state.posMax, start + _LONGEST))
+    if end is None:
+        return False
+    return take(state, silent, end + 1 - start, "tex", tex=text[start + 1 : end], display=False, label=None)
+
+
+def _closing_dollar(text: str, start: int, limit: int) -> int | None:
+    """No space may follow the opening dollar or precede the closing one, and no digit or quote may follow that."""
+    if text[start + 1 : start + 2].isspace():
+        return None
+    depth, unbalanced = 0, None
+    for piece in _PIECE.finditer(text, start + 1, limit):
+        depth += {"{": 1, "}": -1}.get(piece[0], 0)
+        if piece[0] == "`":
+            break
+        if piece[0] == "$":
+            end = piece.start()
+            closes = not text[end - 1].isspace() and not re.match(r"\d|\{\{", text[end + 1 : end + 3])
+            if depth <= 0:
+                return end if closes else None
+            if closes and unbalanced is None:  # inside \text{…}, unless that brace turns out never to close
+                unbalanced = end
+    return unbalanced
+
+
+def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`$$` on lines of its own, where a line that starts with `-` or `=` is still TeX."""
+    if state.is_code_block(start) or not state.src.startswith("$$", state.bMarks[start] + state.tShift[start]):
+        return False
+    text = ""
+    for line in range(start, end):
+        if state.isEmpty(line) or state.sCount[line] < state.blkIndent or len(text) > _LONGEST:
+            return False
+        text += state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]] + "\n"
+        if "$$" in text[2:]:
+            break
+    if not (display := _DISPLAY.fullmatch(text.rstrip())):
+        return False
+    if not silent:
+        token = state.push("tex", "", 0)
+        token.map = [start, line + 1]
+        token.meta = {"tex": display["tex"], "display": True, "label": display["label"]}
+        state.line = line + 1
+    return True
+
+
+def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
+    """TeX as its own text and its quotes, each with its offset. Only `{{ spaced }}` braces are a quote."""
+    position = searched = 0
+    while found := _QUOTE.search(tex, searched):
+        searched = found.end()
+        if found[0].startswith("\\"):
+            continue
+        piece = quotes.quote_or_slip(tex, found.start())
+        if not isinstance(piece, Slip) and not (piece.source[2].isspace() and piece.source[-3].isspace()):
+            advice = f"Write `{{{{ {piece.source[2:-2].strip()} }}}}`. For TeX's own braces, leave out both spaces."
+            piece = Slip("in TeX, a quote needs a space inside the braces at each end", advice, piece.source)
+        yield position, tex[position : found.start()]
+        yield found.start(), piece
+        position = searched = found.start() + quotes.length(piece)
+    yield position, tex[position:]

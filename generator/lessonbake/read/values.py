@@ -1,0 +1,73 @@
+"""Settings and options from the text that authors type. Each function raises Slip, to follow the setting's name."""
+
+import math
+import re
+from collections.abc import Callable
+
+from bugbot.host import WORLDS
+from lessonbake.problems import Slip
+from lessonbake.runtime.spelling import did_you_mean, listed
+
+MAX_SEED = 2**32 - 1  # numpy's
+MAX_TIMEOUT = 86_400
+
+
+def flag(text: str) -> bool:
+    if text.lower() in ("true", "yes", "on"):
+        return True
+    if text.lower() in ("false", "no", "off"):
+        return False
+    raise Slip(f"is `{text}`, which is neither true nor false", "Write `true` or `false`.")
+
+
+def seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) > MAX_SEED:
+        raise Slip(f"is `{text}`, which is not a seed", f"Write a whole number from 0 to {MAX_SEED}.")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    try:
+        number = float(text.removesuffix("s"))
+    except ValueError:
+        number = math.nan
+    if not 0 < number <= MAX_TIMEOUT:
+        raise Slip(f"is `{text}`, which is not a time", f"Write seconds, above 0 and up to {MAX_TIMEOUT}: 90, say.")
+    return number
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def choose(text: str) -> str:
+        if text.lower() not in choices:
+            raise Slip(f"cannot be `{text}`", did_you_mean(text, choices, f"Choose from {listed(choices)}."))
+        return text.lower()
+
+    return choose
+
+
+def browser(text: str) -> str:
+    synonyms = {"true": "on", "yes": "on", "false": "off", "no": "off"}
+    return one_of("on", "off", "cdn")(synonyms.get(text.lower(), text))
+
+
+def matching(pattern: str, what: str, advice: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise Slip(f"is `{text}`, which is not {what}", advice)
+        return text
+
+    return check
+
+
+world = one_of(*WORLDS)
+label = matching(r"[^\W\d][\w:.-]*", "a label", "Use letters, digits and hyphens, as in `fig-loss`.")
+language = matching(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", "a language code", "Write one such as `en` or `pt-BR`.")
+url = matching(r"https?://\S+", "a web address", "Write the site's whole address, starting with `https://`.")
+
+RUN_SETTINGS: dict[str, Callable[[str], object]] = {
+    "seed": seed,
+    "timeout": seconds,
+    "world": world,
+    "browser": browser,
+}
+"""Those that a block, a page and the site can each set."""

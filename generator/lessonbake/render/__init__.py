@@ -1,0 +1,1 @@
+"""Pages and their figures to the files of the site, in memory."""

@@ -1,0 +1,142 @@
+"""A page's tokens as HTML."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from lessonbake.figures.gather import Figures
+from lessonbake.problems import Problem
+from lessonbake.read.model import Link, Page, Quote, Site
+from lessonbake.read.prose import as_phrase
+from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.render.blocks import BlockRenderer
+from lessonbake.render.highlight import highlighted
+from lessonbake.render.links import Destination, Links
+from lessonbake.render.mathml import BadTex, as_mathml
+
+_CONTAINERS = {
+    "details": ('<details class="aside">', "</details>\n"),
+    "faq": ('<div class="faq">\n', "</details>\n</div>\n"),
+    "lessons": ('<div class="lessons">\n', "</div>\n"),
+}
+
+
+class BodyRenderer:
+    def __init__(
+        self, site: Site, page: Page, figures: Mapping[str, Figures], links: Links, problems: list[Problem]
+    ) -> None:
+        self._site, self._page, self._links, self._problems = site, page, links, problems
+        self._all_figures, self._figures = figures, figures[page.path]
+        self.blocks = BlockRenderer(page, self._figures, self.render, problems)
+        self.pages_linked: set[str] = set()
+
+    def render(self, tokens: Sequence[Token]) -> str:
+        return "".join(self._token(tokens, index) for index in range(len(tokens)))
+
+    def _token(self, tokens: Sequence[Token], index: int) -> str:
+        token = tokens[index]
+        meta = token.meta
+        match token.type:
+            case "inline":
+                return self.render(token.children or [])
+            case "quote":
+                return f'<span class="quote">{escape(self._figures.value(meta["quote"]))}</span>'
+            case "quoting_code":
+                return f"<code>{escape(self._figures.fill(meta['phrase']))}</code>"
+            case "tex":
+                return self._tex(token)
+            case "blocks":
+                return "".join(self.blocks.render(place) for place in meta["places"])
+            case "fence":
+                return highlighted(token.content, "".join(unescapeAll(token.info).split()[:1]))
+            case "html_block" | "html_inline":
+                return "".join(self._html_piece(piece) for piece in meta["pieces"])
+            case "link_open":
+                return self._link(token, is_empty=tokens[index + 1].type == "link_close")
+            case "image":
+                alt = escape(self._figures.fill(as_phrase(token.children or [])))
+                source = self._links.follow(self._page, meta["link"]).href
+                return f'<img src="{escape(source)}" alt="{alt}"{self._title(token)}>'
+            case "table_open":
+                return '<div class="table"><table>\n'
+            case "table_close":
+                return "</table></div>\n"
+            case "container_open":
+                title = f"<summary>{self.render(token.children or []) or 'Details'}</summary>\n"
+                return _CONTAINERS[token.info][0] + (title if token.info == "details" else "")
+            case "container_close":
+                return _CONTAINERS[token.info][1]
+            case "heading_open" if "question" in meta:
+                ending = "" if meta["question"] == "first" else "</details>\n"
+                return f"{ending}<details><summary>{_standard(tokens, index)}"
+            case "heading_close" if "question" in meta:
+                return f"</{token.tag}></summary>\n"
+            case "lesson_card":
+                return self._card(token.children or [])
+        return _standard(tokens, index)
+
+    def _html_piece(self, piece: str | Quote | Link) -> str:
+        if isinstance(piece, Quote):
+            return escape(self._figures.value(piece))
+        return piece if isinstance(piece, str) else escape(self._follow(piece).href)
+
+    def _follow(self, link: Link | None) -> Destination:
+        destination = self._links.follow(self._page, link)
+        if destination.page:
+            self.pages_linked.add(destination.page.path)
+        return destination
+
+    def _title(self, token: Token) -> str:
+        title = escape(self._figures.fill(token.meta["title"]))
+        return title and f' title="{title}"'
+
+    def _link(self, token: Token, is_empty: bool) -> str:
+        destination = self._follow(token.meta["link"])
+        return f'<a href="{escape(destination.href)}"{self._title(token)}>{escape(destination.name) * is_empty}'
+
+    def _card(self, tokens: list[Token]) -> str:
+        link, end = (
+            tokens[0].meta["link"],
+            next(index for index, each in enumerate(tokens) if each.type == "link_close"),
+        )
+        destination = self._follow(link)
+        page = destination.page
+        lesson = self._site.lessons.get(page.path) if page else None
+        title = self.render(tokens[1:end]) or escape(self._links.title(page) if page else destination.name)
+        about = self.render(tokens[end + 1 :]).lstrip(" \n:,-–—")
+        if page and not about:
+            about = escape(self._all_figures[page.path].fill(page.description))
+        number = f'<span class="lesson-number">{escape(lesson.number)}</span> ' if lesson else ""
+        course = ", ".join(filter(None, [lesson.unit, lesson.course])) if lesson else ""
+        return (
+            f'<a class="card-title" href="{escape(destination.href)}">{number}{title}</a>'
+            + (about and f"\n<p>{about}</p>")
+            + (course and f"\n<small>{escape(course)}</small>")
+        )
+
+    def _tex(self, token: Token) -> str:
+        meta = token.meta
+        pieces = [
+            (piece, False) if isinstance(piece, str) else (self._figures.value(piece), True) for piece in meta["phrase"]
+        ]
+        try:
+            math = as_mathml(pieces, meta["display"])
+        except BadTex as slip:
+            self._problems.append(slip.at(self._page.file, meta["line"] + slip.lines_in))
+            return ""
+        if not meta["display"]:
+            return math
+        label, tag = meta["label"], "div" if token.block else "span"
+        anchor = f' id="{escape(label)}"' if label else ""
+        number = f'<span class="equation-number">({self._page.equations[label]})</span>' if label else ""
+        return f'<{tag} class="equation"{anchor}>{math}{number}</{tag}>\n'
+
+
+def _standard(tokens: Sequence[Token], index: int) -> str:
+    """As markdown-it renders it."""
+    markdown = lesson_markdown()
+    renderer: Any = markdown.renderer
+    return str(renderer.rules.get(tokens[index].type, renderer.renderToken)(tokens, index, markdown.options, {}))

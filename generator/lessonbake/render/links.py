@@ -1,0 +1,124 @@
+"""Check each link, and turn it into an address in the site."""
+
+import glob
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from lessonbake.figures.gather import Figures
+from lessonbake.problems import Problem, Slip
+from lessonbake.read import paths
+from lessonbake.read.model import Link, Page, Site
+from lessonbake.runtime.spelling import did_you_mean, listed
+
+_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_ON_THIS_MACHINE = re.compile(r"file:|[a-zA-Z]:(?:[/\\]|%5C)", re.IGNORECASE)
+_PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<anchor>.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Destination:
+    href: str
+    name: str  # what an empty link prints
+    page: Page | None = None
+
+
+def relative_href(origin: str, target: str) -> str:
+    """From the page at address `origin` to a file, or to an address that ends in a slash or is empty."""
+    path = posixpath.relpath("/" + target, "/" + origin)
+    return quote(path + ("/" if not target or target.endswith("/") else ""), errors="surrogateescape")
+
+
+class Links:
+    def __init__(self, site: Site, figures: Mapping[str, Figures], problems: list[Problem]) -> None:
+        self._site, self._figures, self._problems = site, figures, problems
+        self.files: dict[str, tuple[str, int]] = {}  # to publish, each with the file and line that first wanted it
+
+    def title(self, page: Page) -> str:
+        return self._figures[page.path].fill(page.title).strip()
+
+    def follow(self, page: Page, link: Link | None) -> Destination:
+        """A broken link is reported, and leads nowhere."""
+        if link:
+            try:
+                return self._destination(page, link)
+            except Slip as slip:
+                self._problems.append(slip.at(page.file, link.line))
+        return Destination("", "")
+
+    def add_listed_files(self, page: Page) -> None:
+        """Those under `files:`. In a folder or a pattern, pages and dotfiles are passed over."""
+        for typed, line in page.settings.files:
+            try:
+                path = paths.resolve(page.folder, typed)
+                if paths.is_page(path):
+                    raise Slip(
+                        f"`{typed}` is a page, whose source is never published", "Remove it from `files`.", typed
+                    )
+                for match in [path] if path in self._site.files else self._matches(page, path, typed):
+                    self._publish(match, typed if match == path else match, page, line)
+            except Slip as slip:
+                self._problems.append(slip.at(page.file, line))
+
+    def _matches(self, page: Page, path: str, typed: str) -> list[str]:
+        is_folder = (self._site.content / path).is_dir()
+        pattern = posixpath.join(glob.escape(path), "**") if is_folder else path
+        found = {match.replace("\\", "/") for match in glob.glob(pattern, root_dir=self._site.content, recursive=True)}
+        if matches := sorted(match for match in found & self._site.files if not paths.is_page(match)):
+            return matches
+        raise paths.missing(self._site, page.folder, typed, "file")
+
+    def _publish(self, path: str, typed: str, page: Page, line: int) -> None:
+        paths.check_publishable(self._site.content, path, typed)
+        if not (self._site.content / path).is_file():
+            raise Slip(
+                f"`{typed}` is a link to a file that is not there", "Mend the link, or put the file there.", typed
+            )
+        self.files.setdefault(path, (page.file, line))
+
+    def _destination(self, page: Page, link: Link) -> Destination:
+        if _ON_THIS_MACHINE.match(link.address):
+            advice = "Copy the file into content/, and link to it from this page's folder."
+            raise Slip("this links to a file on your own computer, which readers cannot reach", advice)
+        if _ELSEWHERE.match(link.address):
+            return Destination(link.address, unquote(link.address))
+        parts = _PARTS.fullmatch(link.address)
+        assert parts is not None
+        typed, query, anchor = unquote(parts["path"]), parts["query"] or "", parts["anchor"]
+        ending = query + ("" if anchor is None else f"#{anchor}")
+        if not typed:
+            return Destination(ending, self._name(page, unquote(anchor or "")), page)
+        path = paths.resolve(page.folder, typed)
+        if (index := posixpath.join(path, "index.md")) in self._site.files:
+            typed, path = posixpath.join(typed, "index.md"), index
+        if paths.is_page(path):
+            if not (target := paths.find_page(self._site, page.folder, typed)):
+                return Destination("", "")
+            name = self._name(target, unquote(anchor or ""))
+            return Destination(relative_href(page.address, target.address) + ending, name, target)
+        if not path:
+            return Destination(relative_href(page.address, "") + ending, self._site.settings.title or "Home")
+        if path not in self._site.files:
+            if (self._site.content / path).exists():  # through a link to a folder, perhaps
+                paths.check_publishable(self._site.content, path, typed)
+            raise paths.missing(self._site, page.folder, typed, "page or file")
+        self._publish(path, typed, page, link.line)
+        return Destination(relative_href(page.address, path) + ending, posixpath.basename(path))
+
+    def _name(self, page: Page, anchor: str) -> str:
+        """What the anchor, or with none the page, is called. Raises Slip if there is no such anchor."""
+        figures = self._figures[page.path]
+        if anchor in page.equations:
+            return f"Equation {page.equations[anchor]}"
+        if anchor in page.anchors:
+            exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
+            name = next((exhibit.name for exhibit in exhibits if exhibit.label == anchor), None)
+            return name or next((figures.fill(each.text) for each in page.headings if each.anchor == anchor), anchor)
+        if anchor not in ("", "top"):
+            otherwise = f"Its anchors are {listed(page.anchors)}." if page.anchors else "It has no headings or labels."
+            advice = did_you_mean(f"#{anchor}", (f"#{known}" for known in page.anchors), otherwise)
+            raise Slip(f"{page.file} has no heading or label `#{anchor}`", advice, f"#{anchor}")
+        lesson = self._site.lessons.get(page.path)
+        return f"{lesson.number} {self.title(page)}" if lesson else self.title(page)

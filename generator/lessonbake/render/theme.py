@@ -1,0 +1,58 @@
+"""The theme's templates and files. Those in a project's templates/ folder take their place, name by name."""
+
+import hashlib
+import traceback
+from pathlib import Path
+
+import jinja2
+
+from lessonbake.problems import Problem
+from lessonbake.read.paths import is_dotfile
+
+FOLDER = "_theme"  # in the site
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the theme inside the package, and a checkout at its top.
+_DEFAULT = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
+
+
+class Theme:
+    def __init__(self, project: Path, problems: list[Problem]) -> None:
+        self._own, self._problems = (project / "templates").resolve(), problems
+        self._environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([self._own, _DEFAULT], encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.files = {
+            f"{FOLDER}/{name}": path.read_bytes()
+            for folder in (_DEFAULT, self._own)
+            for path in sorted(folder.rglob("*"))
+            if _is_published(name := path.relative_to(folder).as_posix(), path, folder)
+        }
+        self.version = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:8]
+
+    def render(self, template: str, **context: object) -> str:
+        """Empty if the author's template is at fault, which is reported."""
+        try:
+            return self._environment.get_template(template).render(context)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)  # Jinja puts templates' lines in it
+            own = [frame for frame in frames if Path(frame.filename).is_relative_to(self._own)]
+            if not own and not self._own.is_dir():
+                raise
+            name, line = (Path(own[-1].filename).relative_to(self._own).as_posix(), own[-1].lineno) if own else ("", 1)
+            message = f"this template cannot be used: {type(error).__name__}: {error}"
+            advice = "Mend it, or remove it to use the theme's own."
+            self._problems.append(Problem(f"templates/{name}", line or 1, message, advice))
+            return ""
+
+
+def _is_published(name: str, path: Path, folder: Path) -> bool:
+    is_private = (
+        is_dotfile(name) or name.endswith((".html", "~")) or not path.resolve().is_relative_to(folder.resolve())
+    )
+    return path.is_file() and not is_private

@@ -1,0 +1,59 @@
+"""The slow libraries that a worker loads once, so that each program forked from it need not."""
+
+import importlib
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from lessonbake.runtime import pyplot
+from lessonbake.runtime.records import Job
+
+Libraries = tuple[str, ...]
+
+_IMPORT = re.compile(r"(?:^|;)[ \t]*(?:import|from)[ \t]+([\w., \t]+)", re.MULTILINE)
+# Only libraries that are known to be safe to fork. The values are loaded for a program that imports the key.
+_LOADED_FOR = {
+    "numpy": {"numpy.random"},
+    "pandas": {"numpy.random", "pandas"},
+    "pyplot": {"numpy.random", "matplotlib.pyplot"},
+    "seaborn": {"numpy.random", "matplotlib.pyplot", "pandas"},
+}
+
+
+class LibraryFinder:
+    """A guess from the text of a program and its helpers. A wrong one costs only time."""
+
+    def __init__(self, content: Path) -> None:
+        self._content = content
+        self._helpers: dict[Path, str] = {}
+
+    def of(self, job: Job) -> Libraries:
+        folder = self._content / job.folder
+        words: set[str] = set()
+        waiting = [step.code for step in job.steps]
+        while waiting:
+            found = set(re.findall(r"\w+", " ".join(_IMPORT.findall(waiting.pop())))) - words
+            words |= found
+            waiting += [self._helper(folder / f"{word}.py") for word in found]
+        libraries = {library for word in words for library in _LOADED_FOR.get(word, ())}
+        if "matplotlib.pyplot" in libraries and (folder / "matplotlibrc").exists():  # which it reads as it loads
+            libraries.remove("matplotlib.pyplot")
+        return tuple(sorted(libraries))
+
+    def _helper(self, path: Path) -> str:
+        if path not in self._helpers:
+            self._helpers[path] = ""
+            with suppress(OSError):
+                self._helpers[path] = path.read_text(encoding="utf-8-sig", errors="replace")
+        return self._helpers[path]
+
+
+def load(libraries: Libraries) -> None:
+    for library in libraries:
+        with suppress(ImportError):  # the program's own import reports it, at its line
+            module = importlib.import_module(library)
+            if library == "matplotlib.pyplot":  # the first figure loads fonts and a dozen more modules
+                module.plot([0, 1], label="line")
+                module.scatter([0], [1])
+                module.legend()
+                pyplot.take_picture(module.gcf())

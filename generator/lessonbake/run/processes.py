@@ -1,0 +1,85 @@
+"""Starting a program's process, and ending it with everything that it started."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+# macOS has fork, but its system libraries do not survive one.
+CAN_FORK = sys.platform == "linux" and os.environ.get("LESSONBAKE_RUNNER") != "spawn"
+
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
+
+
+class Forked:
+    """A fork that does `work` with its output going to a file descriptor. Has the parts of Popen that we use."""
+
+    def __init__(self, work: Callable[[], None], output: int, to_close: Sequence[int]) -> None:
+        self._status: int | None = None
+        self.pid = os.fork()
+        if self.pid:
+            return
+        try:
+            os.setsid()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            os.dup2(output, 1)
+            os.dup2(output, 2)
+            for descriptor in (output, *to_close):
+                os.close(descriptor)
+            work()
+        finally:
+            os._exit(1)
+
+    def poll(self) -> int | None:
+        return self._reap(os.WNOHANG)
+
+    def wait(self) -> int | None:
+        return self._reap(0)
+
+    def _reap(self, options: int) -> int | None:
+        if self._status is None:
+            pid, status = os.waitpid(self.pid, options)
+            self._status = os.waitstatus_to_exitcode(status) if pid else None
+        return self._status
+
+
+Process = Forked | subprocess.Popen[bytes]
+
+
+def adopt_orphans() -> None:
+    """On Linux, even a daemon that left its parent and its session stays among this process's children."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    _prctl(_PR_SET_PDEATHSIG, 9)
+
+
+def end(process: Process) -> int | None:
+    """Kill it and all of its descendants. Gives its exit status."""
+    if sys.platform != "linux":  # with no orphans adopted, they can be found only while their parents live
+        _kill_descendants()
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        if process.poll() is None:
+            os.kill(process.pid, signal.SIGKILL)
+    status = process.wait()
+    with suppress(ChildProcessError):
+        while sys.platform == "linux":
+            if os.waitpid(-1, os.WNOHANG) == (0, 0):
+                _kill_descendants()
+                os.wait()
+    return status
+
+
+def _kill_descendants() -> None:
+    import psutil  # 15 ms, and on Linux seldom needed
+
+    for descendant in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            descendant.kill()

@@ -1,0 +1,105 @@
+"""A worker's copy of the project, in which its programs run, and which is put right after each of them."""
+
+import os
+import shutil
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+PREFIX, COPY, TEMPORARY = "lessonbake-", "project", "tmp"
+
+_LEFT_OUT = {"__pycache__"}
+_LEFT_OUT_AT_TOP = {"site", ".lessonbake"}
+_LINKED = {".git", ".venv", "node_modules"}  # large, and not the lesson's own
+
+_Signature = tuple[int, ...] | None
+
+
+def link(path: Path, target: Path) -> None:
+    with suppress(PermissionError if os.name != "nt" else OSError):  # Windows grants links only in Developer Mode
+        path.symlink_to(target, target_is_directory=target.is_dir())
+
+
+class Scratch:
+    """content/ is copied, so that not even a child process or C code can change it. The rest is linked."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self.real_content = (project / "content").resolve()
+        self._folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
+        self.base = Path(self._folder.name).resolve()
+        self.project = self.base / COPY
+        self._laid: dict[str, _Signature] = {}
+        self._watched: list[str] = []
+        self.is_touched = True  # set it when Python sees a program write a file or start a process
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.chdir(self.base.parent)
+        self._folder.cleanup()
+
+    def make_ready(self) -> None:
+        """Writes from C, which set no `is_touched`, are found by looking at every folder and data file.
+
+        Pages are too many to look at after each program, and are not what C libraries write.
+        """
+        if not self.is_touched and all(_signature(path) == self._laid[path] for path in self._watched):
+            return
+        self.is_touched = False
+        temporary = self.base / TEMPORARY
+        _remove(str(temporary))
+        temporary.mkdir()
+        tempfile.tempdir = os.environ["TMPDIR"] = str(temporary)
+        self._lay_folder(self._project, self.project, is_top=True)
+        self._watched = [path for path in self._laid if not path.endswith((".md", ".lock"))]
+
+    def _lay_folder(self, source: Path, copy: Path, is_top: bool = False) -> None:
+        if copy.is_symlink() or not copy.is_dir():
+            _remove(str(copy))
+            copy.mkdir()
+        copy.chmod(0o755)
+        wanted = set(os.listdir(source)) - _LEFT_OUT - (_LEFT_OUT_AT_TOP if is_top else set())
+        for name in set(os.listdir(copy)) - wanted:
+            _remove(str(copy / name))
+        with os.scandir(source) as entries:
+            for entry in sorted((entry for entry in entries if entry.name in wanted), key=lambda entry: entry.name):
+                if is_top and entry.name == "content":
+                    self._lay_folder(self.real_content, copy / entry.name)
+                elif not is_top and entry.is_dir(follow_symlinks=False) and entry.name not in _LINKED:
+                    self._lay_folder(Path(entry), copy / entry.name)
+                else:
+                    self._lay_file(entry, os.path.join(copy, entry.name), is_linked=is_top)
+        os.utime(copy, (0, 0))  # any change now shows, however coarse the file system's clock
+        self._laid[str(copy)] = _signature(str(copy))
+
+    def _lay_file(self, source: os.DirEntry[str], copy: str, is_linked: bool) -> None:
+        if copy in self._laid and _signature(copy) == self._laid[copy]:
+            return
+        _remove(copy)
+        if not is_linked and source.is_file(follow_symlinks=False) and os.access(source, os.R_OK):
+            shutil.copy2(source, copy)
+        elif (real := Path(os.path.realpath(source))).is_relative_to(self.real_content):
+            link(Path(copy), self.project / "content" / real.relative_to(self.real_content))
+        else:
+            link(Path(copy), real)
+        self._laid[copy] = _signature(copy)
+
+
+def _signature(path: str) -> _Signature:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        if stat.S_ISDIR(os.lstat(path).st_mode):
+            shutil.rmtree(path)
+        else:
+            os.unlink(path)

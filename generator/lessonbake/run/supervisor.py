@@ -1,0 +1,201 @@
+"""Watch one program from its worker: keep it to its limits, and put its Result together."""
+
+import functools
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import BinaryIO
+
+from lessonbake.run import processes
+from lessonbake.run.child import Orders, Reached, Touched, run_child
+from lessonbake.run.scratch import Scratch
+from lessonbake.runtime.records import (
+    Answered,
+    Asking,
+    Event,
+    Failure,
+    Finished,
+    Job,
+    Output,
+    Question,
+    Refusal,
+    Result,
+    StepEnded,
+    StepResult,
+    Text,
+)
+from lessonbake.runtime.terminal import as_on_screen
+
+MAX_PRINTED_BYTES = 2_000_000
+MAX_DISPLAYED_BYTES = 100_000_000
+
+_POLL_SECONDS = 0.05
+_SECONDS_TO_SAY_WHERE = 0.3
+_BUILD = os.getppid()
+
+
+def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = ()) -> Result:
+    """`private_descriptors` are the worker's own, which a forked program must not hold."""
+    scratch.make_ready()
+    orders = Orders(
+        job,
+        folder=str(scratch.project / "content" / job.folder),
+        scratch=str(scratch.project),
+        content=str(scratch.real_content),
+        events=str(scratch.base / "events"),
+        marker=b"\0" + os.urandom(12).hex().encode() + b"\0",
+    )
+    with open(orders.events, "w+b") as events:
+        reader, writer = os.pipe()
+        process = _start(orders, writer, (reader, events.fileno(), *private_descriptors))
+        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        listener = threading.Thread(target=_listen, args=(reader, chunks), daemon=True)
+        transcript = _Transcript(job, orders.marker, events)
+        try:
+            os.close(writer)
+            listener.start()
+            _watch(process, chunks, transcript)
+        finally:
+            status = processes.end(process)
+        listener.join(1)
+    scratch.is_touched = transcript.touched_files
+    return transcript.result(status)
+
+
+def _start(orders: Orders, output: int, to_close: Sequence[int]) -> processes.Process:
+    if processes.CAN_FORK:
+        return processes.Forked(functools.partial(run_child, orders), output, to_close)
+    with open(orders.events + ".orders", "wb") as file:
+        pickle.dump(orders, file)
+    command = [sys.executable, "-P", "-m", "lessonbake.run.child", file.name]
+    return subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
+
+
+def _listen(descriptor: int, chunks: queue.SimpleQueue[bytes]) -> None:
+    """In a thread, because Windows cannot wait on a pipe with a time limit. An empty chunk is the end."""
+    while chunk := os.read(descriptor, 1 << 16):
+        chunks.put(chunk)
+    os.close(descriptor)
+    chunks.put(b"")
+
+
+def _watch(process: processes.Process, chunks: queue.SimpleQueue[bytes], transcript: "_Transcript") -> None:
+    while not transcript.is_over:
+        if os.getppid() != _BUILD:
+            sys.exit()
+        if time.monotonic() > transcript.deadline:
+            if transcript.is_late or sys.platform == "win32":
+                transcript.is_late = True
+                return
+            transcript.is_late, transcript.deadline = True, time.monotonic() + _SECONDS_TO_SAY_WHERE
+            with suppress(ProcessLookupError):
+                os.kill(process.pid, signal.SIGUSR1)
+        try:
+            if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
+                return
+            transcript.add(chunk)
+        except queue.Empty:
+            if process.poll() is not None:  # it crashed, and something that it started is holding the pipe open
+                processes.end(process)
+
+
+class _Transcript:
+    """What a program has said so far. Its clock stops while a question is answered, and each has a limit of its own."""
+
+    def __init__(self, job: Job, marker: bytes, events: BinaryIO) -> None:
+        self._job, self._marker, self._events = job, marker, events
+        self._text = bytearray()
+        self._printed = 0
+        self._outputs: list[Output] = []
+        self._steps: list[StepResult] = []
+        self._asking: Question | None = None
+        self._seconds_left = job.timeout
+        self._ending: Finished | Failure | Reached | None = None
+        self.deadline = time.monotonic() + job.timeout
+        self.is_late = self.touched_files = False
+
+    @property
+    def is_over(self) -> bool:
+        return self._ending is not None
+
+    def add(self, chunk: bytes) -> None:
+        searched = max(0, len(self._text) - len(self._marker))
+        self._text += chunk
+        while not self.is_over and (end := self._text.find(self._marker, searched)) >= 0:
+            event = pickle.load(self._events)
+            if isinstance(event, Touched):
+                self.touched_files = True
+                del self._text[end : end + len(self._marker)]
+                searched = end
+                continue
+            if end:
+                self._outputs.append(Text(as_on_screen(self._text[:end].decode(errors="replace"))))
+            del self._text[: end + len(self._marker)]
+            self._printed, searched = self._printed + end, 0
+            self._take(event)
+        if self._printed + len(self._text) > MAX_PRINTED_BYTES:
+            self._fail(f"printed more than {MAX_PRINTED_BYTES // 10**6} MB", "Look for a loop that prints without end.")
+        elif self._events.tell() > MAX_DISPLAYED_BYTES and not isinstance(self._ending, Finished):
+            advice = "Draw fewer, or give a plot of very many points `rasterized=True`."
+            self._fail(f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables", advice)
+
+    def _take(self, event: Event | Reached) -> None:
+        match event:
+            case StepEnded():
+                self._steps.append(StepResult(tuple(self._outputs), event.names, {}))
+                self._outputs = []
+            case Asking():
+                self._asking, self._seconds_left = event.question, self.deadline - time.monotonic()
+                self.deadline = time.monotonic() + self._job.timeout
+            case Answered():
+                self._steps[-1].answers[event.question] = event.answer
+                self._asking, self.deadline = None, time.monotonic() + self._seconds_left
+            case Finished() | Failure() | Reached():
+                self._ending = event
+            case _:
+                self._outputs.append(event)
+
+    def _fail(self, what_it_did: str, advice: str) -> None:
+        self._ending = Failure(self._current_step, f"this program {what_it_did}, and was stopped", advice)
+
+    @property
+    def _current_step(self) -> int:
+        return min(len(self._steps) - bool(self._asking), len(self._job.steps) - 1)
+
+    def result(self, status: int | None) -> Result:
+        if isinstance(self._ending, Finished):
+            last = replace(self._steps[-1], outputs=(*self._steps[-1].outputs, *self._outputs))  # printed at exit
+            return Result((*self._steps[:-1], last), self._ending.kept)
+        failure = self._ending if isinstance(self._ending, Failure) else self._unannounced_failure(status)
+        if self._asking:
+            self._steps[-1].answers[self._asking] = Refusal(failure.message, failure.advice)
+            return Result(tuple(self._steps), {}, replace(failure, is_questions_fault=True))
+        return Result(tuple(self._steps), {}, failure)
+
+    def _unannounced_failure(self, status: int | None) -> Failure:
+        if self.is_late:
+            subject = "it" if self._asking else "this program"
+            return Failure(
+                self._current_step,
+                f"{subject} was still running at the time limit of {self._job.timeout:g} s, and was stopped",
+                "Look for a loop that never ends. If it needs longer, give the block `timeout=SECONDS`.",
+                self._ending.frames if isinstance(self._ending, Reached) else (),
+                is_at_last_frame=False,
+            )
+        if status and status < 0:
+            cause = f"was killed by a signal ({signal.strsignal(-status)})"
+            advice = "It may have run out of memory, or crashed inside a C library."
+        else:
+            cause = f"ended with status {status} before the block did"
+            advice = "Remove `os._exit()`, or whatever else ends Python so abruptly."
+        if last_line := as_on_screen(self._text[-300:].decode(errors="replace")).strip().rpartition("\n")[2]:
+            advice += f" The last thing that it printed was: {last_line}"
+        return Failure(self._current_step, f"the program's process {cause}", advice)

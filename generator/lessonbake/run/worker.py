@@ -1,0 +1,65 @@
+"""A warm parent: takes pickled jobs on stdin, runs each in a process of its own, and answers on stdout."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lessonbake.run import preload, processes
+from lessonbake.run.private_paths import PrivatePaths
+from lessonbake.run.scratch import Scratch
+from lessonbake.run.supervisor import supervise
+from lessonbake.runtime.records import Job, NeedsReplay, Question, Refusal, Result
+
+
+def serve(project: Path, libraries: preload.Libraries) -> None:
+    jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    processes.adopt_orphans()
+    with Scratch(project) as scratch:
+        os.chdir(scratch.base)
+        if processes.CAN_FORK:
+            preload.load(libraries)
+        private_paths = PrivatePaths(project)
+        gc.freeze()  # or the collector would touch, and so copy, every page of every fork
+        while True:
+            job: Job = pickle.load(jobs)
+            result = _with_replays(job, supervise(job, scratch, (jobs.fileno(), results.fileno())), scratch)
+            pickle.dump(private_paths.removed_from(result, job), results)
+            results.flush()
+
+
+def _with_replays(job: Job, result: Result, scratch: Scratch) -> Result:
+    """Where there is no fork, each question that might disturb the program gets a run of its own."""
+    for index, step in enumerate(result.steps):
+        for question, answer in step.answers.items():
+            if isinstance(answer, NeedsReplay):
+                replay = supervise(_replay_for(job, index, question), scratch)
+                if replay.failure:
+                    step.answers[question] = Refusal(f"run again to answer it, {replay.failure.message}")
+                else:
+                    step.answers[question] = replay.steps[index].answers[question]
+    return result
+
+
+def _replay_for(job: Job, index: int, question: Question) -> Job:
+    steps = [replace(step, questions=(), draws=False) for step in job.steps[: index + 1]]
+    steps[index] = replace(steps[index], questions=(question,))
+    return replace(job, steps=tuple(steps), keep=frozenset(), is_replay=True)
+
+
+def _leave(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, _leave)
+    with suppress(EOFError, BrokenPipeError, SystemExit):  # the build is over, one way or another
+        serve(Path(sys.argv[1]), tuple(sys.argv[2:]))
+    os._exit(0)  # taking matplotlib apart would only keep the build waiting

@@ -1,0 +1,113 @@
+"""The answer to a quote or a claim, from a program's variables."""
+
+import ast
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from lessonbake.runtime import errors, formats
+from lessonbake.runtime.records import Answer, Question, Refusal, Value, Verdict
+
+Namespace = dict[str, Any]
+
+_CONVERSIONS: dict[str, Callable[[object], str]] = {"r": repr, "s": str, "a": ascii}
+_HARMLESS_CALLS = {"abs", "all", "any", "float", "int", "len", "max", "min", "round", "sorted", "str", "sum"}
+_HARMLESS_NODES = (
+    ast.BinOp, ast.BoolOp, ast.Compare, ast.Constant, ast.IfExp, ast.List, ast.Load, ast.Slice, ast.Subscript,
+    ast.Tuple, ast.UnaryOp, ast.boolop, ast.cmpop, ast.operator, ast.unaryop,
+)  # fmt: skip
+_OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MOST_VALUES_SHOWN = 8
+
+
+def parse_expression(expression: str) -> ast.expr:
+    """As in an f-string, it may run over several lines."""
+    return ast.parse(f"({expression}\n)", mode="eval").body
+
+
+def is_harmless(question: Question, namespace: Namespace, is_inert: Callable[[str], bool]) -> bool:
+    """Whether answering it surely changes nothing: it only reads inert variables, through operators and builtins."""
+    if "{" in question.format:
+        return False
+    for node in ast.walk(_tree(question)):
+        if isinstance(node, ast.Call):
+            if not isinstance(node.func, ast.Name) or node.func.id in namespace:
+                return False
+        elif isinstance(node, ast.Name):
+            if not (is_inert(node.id) if node.id in namespace else node.id in _HARMLESS_CALLS):
+                return False
+        elif not isinstance(node, _HARMLESS_NODES):
+            return False
+    return True
+
+
+def answer(question: Question, namespace: Namespace, language: str) -> Answer:
+    """Evaluates in `namespace` itself, which a question that is not harmless may change."""
+    tree = _tree(question)
+    try:
+        value = _evaluate(tree, namespace)
+        if question.is_claim:
+            return _verdict(value, tree, namespace)
+        if question.conversion:
+            value = _CONVERSIONS[question.conversion](value)
+        spec = eval(f"f{question.format!r}", namespace) if "{" in question.format else question.format
+        return Value(formats.quoted(value, spec, language))
+    except formats.Unquotable as refusal:
+        return Refusal(refusal.message, refusal.advice)
+    except BaseException as error:
+        return Refusal(errors.summary(error), errors.advice(error), errors.missing_name(error))
+
+
+def _tree(question: Question) -> ast.expr:
+    """The expression, with each reference to another program as one name, spelt as the reference is."""
+
+    class ReferencesAsNames(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if (source := ast.unparse(node)) in question.references:
+                return ast.copy_location(ast.Name(source, ast.Load()), node)
+            return self.generic_visit(node)
+
+    tree: ast.expr = ReferencesAsNames().visit(parse_expression(question.expression))
+    return tree
+
+
+def _evaluate(tree: ast.expr, namespace: Namespace) -> Any:
+    return eval(compile(ast.Expression(tree), "<quote>", "eval", dont_inherit=True), namespace)
+
+
+def _verdict(value: object, tree: ast.expr, namespace: Namespace) -> Answer:
+    if type(value).__name__ not in ("bool", "bool_"):  # numpy has its own
+        return Refusal(
+            f"its test gives a value of type {type(value).__name__}, not True or False",
+            "Compare something, as in `a < b`. For many comparisons, use `all(…)` or `any(…)`.",
+        )
+    if value:
+        return Verdict(True)
+    values: dict[str, str] = {}
+    for part in _parts(tree):
+        if len(values) == _MOST_VALUES_SHOWN:
+            break
+        try:
+            shown = _evaluate(part, namespace)
+            if not callable(shown) and not isinstance(shown, ModuleType):
+                text = repr(shown) if type(shown) is str else formats.formatted(shown)
+                values[ast.unparse(part)] = text if len(text) <= 200 else text[:200] + "…"
+        except Exception:  # the test itself may have skipped this part, behind `and` or `or`
+            continue
+    return Verdict(False, tuple(values.items()))
+
+
+def _parts(node: ast.AST) -> Iterator[ast.expr]:
+    """The parts of a test whose values explain it, widest first."""
+    if isinstance(node, _OWN_SCOPE):
+        if not isinstance(node, ast.Lambda):
+            yield from _parts(node.generators[0].iter)
+        return
+    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
+        yield node
+    if isinstance(node, ast.Call):
+        children: list[ast.AST] = [*node.args, *node.keywords]
+    else:
+        children = [] if isinstance(node, ast.Attribute | ast.Subscript) else list(ast.iter_child_nodes(node))
+    for child in children:
+        yield from _parts(child)

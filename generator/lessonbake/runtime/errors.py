@@ -1,0 +1,43 @@
+"""An exception in words: what happened, and what the author might do."""
+
+import os
+import traceback
+
+from lessonbake.runtime.spelling import did_you_mean
+
+_LONGEST_MESSAGE = 2_000
+NO_INPUT = "input() has no line left to read"
+
+
+def summary(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{type(error).__name__}: {error.msg}"
+    # Newer Pythons append a suggestion, which `advice` makes for every version alike.
+    described = traceback.TracebackException(type(error), error, None, lookup_lines=False)
+    return "".join(described.format_exception_only()).strip().partition(". Did you ")[0][:_LONGEST_MESSAGE]
+
+
+def missing_name(error: BaseException) -> str | None:
+    return error.name if isinstance(error, NameError) else None
+
+
+def advice(error: BaseException) -> str:
+    if isinstance(error, EOFError) and error.args == (NO_INPUT,):
+        return 'Give the block what a reader would type, one line for each call: input="35\\nyes".'
+    if isinstance(error, NameError) and error.name:
+        frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
+    if isinstance(error, AttributeError) and error.name:
+        return did_you_mean(error.name, dir(error.obj))
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        helpers = [name.removesuffix(".py") for name in os.listdir() if name.endswith(".py")]
+        return did_you_mean(
+            error.name,
+            [*helpers, "bugbot", "lessonbake", "matplotlib", "numpy"],
+            f"Install it in the environment that lessonbake runs in, or put `{error.name}.py` beside the page.",
+        )
+    if isinstance(error, FileNotFoundError) and isinstance(error.filename, str):
+        folder, name = os.path.split(error.filename)
+        beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
+        return did_you_mean(name, beside, "A program runs in its page's folder, so paths start from there.")
+    return ""

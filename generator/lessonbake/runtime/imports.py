@@ -1,0 +1,74 @@
+"""Imports as `python program.py` would do them, in a process that was warmed for many programs."""
+
+import importlib.machinery as machinery
+import importlib.util
+import os
+import sys
+from collections.abc import Callable, Sequence
+from types import CodeType, ModuleType
+from typing import Any
+
+
+def import_from_here(is_authors: Callable[[str], bool]) -> None:
+    """Make the modules in the current folder importable, ahead of any that the warm parent loaded."""
+    sys.path.insert(0, os.getcwd())
+    sys.dont_write_bytecode = True
+
+    def find_in_authors_folder(folder: str) -> machinery.FileFinder:
+        if not (is_authors(os.path.join(folder, "module.py")) and os.path.isdir(folder)):
+            raise ImportError
+        extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
+        return machinery.FileFinder(folder, extensions, (_FromSource, machinery.SOURCE_SUFFIXES))
+
+    sys.path_hooks.insert(0, find_in_authors_folder)
+    for entry in os.listdir():
+        name = entry.removesuffix(".py")
+        if name in sys.modules and name != "__main__" and _outranks(entry, sys.modules[name]):
+            for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
+                del sys.modules[loaded]
+
+
+def _outranks(entry: str, loaded: ModuleType) -> bool:
+    is_module = entry.endswith(".py") or os.path.exists(os.path.join(entry, "__init__.py"))
+    return is_module and getattr(loaded.__spec__, "origin", None) not in ("built-in", "frozen")
+
+
+class _FromSource(machinery.SourceFileLoader):
+    """Python trusts a .pyc whose source has the same size and second, so it can miss a quick edit."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def when_imported(name: str, prepare: Callable[[Any], None]) -> None:
+    """Call `prepare(module)` now if the module is loaded, or else as soon as it is."""
+    if name in sys.modules:
+        prepare(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, _Watcher(name, prepare))
+
+
+class _Watcher:
+    def __init__(self, name: str, prepare: Callable[[Any], None]) -> None:
+        self._name, self._prepare = name, prepare
+        self._searching = False
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> machinery.ModuleSpec | None:
+        if name != self._name or self._searching:
+            return None
+        self._searching = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._searching = False
+        if spec and spec.loader:
+            load = spec.loader.exec_module
+
+            def load_and_prepare(module: ModuleType) -> None:
+                load(module)
+                self._prepare(module)
+
+            spec.loader.exec_module = load_and_prepare  # type: ignore[method-assign]
+        return spec

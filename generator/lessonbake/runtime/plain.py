@@ -1,0 +1,89 @@
+"""Plain data: numbers, strings, arrays and containers of them. Only this travels between programs."""
+
+import collections
+import io
+import pickle
+import sys
+from types import SimpleNamespace
+from typing import Any
+
+_LIBRARY_TYPES = {
+    "builtins": {"complex", "range", "slice"},
+    "collections": {"Counter", "OrderedDict", "deque"},
+    "datetime": {"date", "datetime", "time", "timedelta", "timezone"},
+    "decimal": {"Decimal"},
+    "fractions": {"Fraction"},
+    "types": {"SimpleNamespace"},
+}
+
+
+class NotPlain(Exception):
+    """Holds the name of the type that is not plain."""
+
+
+def pack(value: object) -> bytes:
+    """`pickle.loads` gives the value back, in any process. Raises NotPlain."""
+    packed = io.BytesIO()
+    _dump(value, _PlainPickler(packed, protocol=5))
+    return packed.getvalue()
+
+
+def is_inert(value: object) -> bool:
+    """Whether it is plain, and so much so that reading it runs none of the program's code and changes nothing."""
+    try:
+        _dump(value, _InertPickler(SimpleNamespace(write=id), protocol=5))
+    except NotPlain:
+        return False
+    return True
+
+
+def _dump(value: object, pickler: pickle.Pickler) -> None:
+    if callable(value):
+        raise NotPlain("class" if isinstance(value, type) else "function")
+    try:
+        pickler.dump(value)
+    except (pickle.PicklingError, RecursionError):
+        raise NotPlain(type(value).__name__) from None
+
+
+def _named_tuple(name: str, fields: tuple[str, ...], values: tuple[object, ...]) -> object:
+    make: Any = collections.namedtuple
+    return make(name, fields, rename=True)(*values)
+
+
+class _InertPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Pickle calls this for everything but the exact built-in scalars and containers."""
+        kind = type(value)
+        if (
+            kind.__name__ in _LIBRARY_TYPES.get(kind.__module__, ())
+            or _is_numpy_data(value)
+            or _is_library_maker(value)
+        ):
+            return NotImplemented
+        raise NotPlain(kind.__name__)
+
+
+class _PlainPickler(_InertPickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Also takes the containers that hold some of the program's code, and leaves that code behind."""
+        if type(value) is collections.defaultdict:
+            return dict, (dict(value),)
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return _named_tuple, (type(value).__name__, value._fields, tuple(value))
+        return NotImplemented if value is _named_tuple else super().reducer_override(value)
+
+
+def _is_library_maker(value: object) -> bool:
+    """Whether it is one of the classes and functions by which pickle rebuilds a plain value."""
+    package = str(getattr(value, "__module__", "")).partition(".")[0]
+    return callable(value) and (package == "numpy" or package in _LIBRARY_TYPES)
+
+
+def _is_numpy_data(value: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return (
+        numpy is not None
+        and isinstance(value, numpy.ndarray | numpy.generic | numpy.dtype)
+        and type(value).__module__.partition(".")[0] == "numpy"
+    )

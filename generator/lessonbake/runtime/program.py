@@ -1,0 +1,193 @@
+"""Run one program, block by block, in this process."""
+
+import atexit
+import builtins
+import functools
+import io
+import pickle
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Protocol
+
+from bugbot import host as simulator
+from lessonbake.runtime import answers, errors, imports, plain, pyplot, seeds
+from lessonbake.runtime.display import display, display_last_value, screen
+from lessonbake.runtime.records import (
+    PROGRAM_FILE,
+    Answer,
+    Answered,
+    Asking,
+    Chart,
+    Event,
+    Failure,
+    Finished,
+    Job,
+    Refusal,
+    Step,
+    StepEnded,
+    Traceback,
+)
+from lessonbake.runtime.source import Source
+
+
+class Host(Protocol):
+    def report(self, event: Event) -> None:
+        """Pass it on, in order with what has been printed."""
+
+    def aside(self, work: Callable[[], Answer]) -> Answer:
+        """Do the work where it cannot affect this process, or give NeedsReplay."""
+
+
+class _Stop(Exception):
+    """The program has failed, and its host has been told."""
+
+
+class RunningProgram:
+    """Takes the process over, so a process runs only one. The current folder must be the page's."""
+
+    def __init__(self, job: Job, source: Source, host: Host) -> None:
+        self._job, self._source, self._host = job, source, host
+        self._index = 0
+        self._points_charted = 0
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        self._variables = vars(main)
+        self._variables.update(__file__=source.path, __builtins__=builtins)
+        self._variables.update({name: pickle.loads(data) for name, data in job.given.items()})
+
+    def run(self) -> None:
+        self._prepare_process()
+        try:
+            for index, step in enumerate(self._job.steps):
+                self._index = index
+                self._run_step(step)
+        except _Stop:
+            return
+        kept = {name: self._plain_data(name) for name in sorted(self._job.keep)}
+        atexit._run_exitfuncs()
+        self._host.report(Finished({name: data for name, data in kept.items() if data}))
+
+    def _prepare_process(self) -> None:
+        sys.argv = [PROGRAM_FILE]
+        atexit._clear()  # the warm parent's are not this program's
+        builtins.input = _input_with_echo
+        if any(step.shows_last_value for step in self._job.steps):
+            vars(builtins)["display"] = display
+        warnings.formatwarning = self._format_warning
+        screen.show, screen.language = self._host.report, self._job.language
+        pyplot.show_by(self._show_open_figures, display)
+        seeds.seed_everything(self._job.seed)
+        simulator.start(self._job.seed, self._job.world)
+        imports.import_from_here(self._source.is_authors)
+
+    def _run_step(self, step: Step) -> None:
+        sys.stdin = io.TextIOWrapper(io.BytesIO(step.input.encode()), encoding="utf-8")
+        error = None
+        try:
+            statements, last_value = self._source.compile(self._index)
+            exec(statements, self._variables)
+            if last_value:
+                display_last_value(eval(last_value, self._variables))
+        except BaseException as raised:
+            error = raised
+        self._judge(step, error)
+        try:
+            if self._index == len(self._job.steps) - 1:
+                threading._shutdown()  # type: ignore[attr-defined]  # waits for its threads, as Python's exit does
+            self._show_open_figures()
+        except Exception as raised:
+            self._fail(f"its figure cannot be drawn: {errors.summary(raised)}", "Look at its labels and data.")
+        self._show_chart()
+        self._host.report(StepEnded(self._names()))
+        self._answer_questions(step)
+
+    def _judge(self, step: Step, error: BaseException | None) -> None:
+        """Go on only if the block ended as it said that it would."""
+        if error and step.raises and step.raises.rpartition(".")[2] in (kind.__name__ for kind in type(error).__mro__):
+            self._host.report(Traceback(self._source.traceback_for_readers(error)))
+        elif isinstance(error, SystemExit) and error.code not in (0, None):
+            self._fail(f"the program gave up, with exit({error.code!r})", "Only exit() and exit(0) succeed.", error)
+        elif error and not isinstance(error, SystemExit):
+            name = type(error).__name__
+            if step.raises:
+                advice = f"The block says `raises={step.raises}`. If this is the error to show, write `raises={name}`."
+            else:
+                advice = errors.advice(error) or f"Mend the program. To show this error instead, add `raises={name}`."
+            self._fail(errors.summary(error), advice, error)
+        elif step.raises:
+            self._fail(
+                f"this block says `raises={step.raises}`, but raised nothing", "Remove `raises=`, or make it so."
+            )
+        elif error and self._index < len(self._job.steps) - 1:
+            self._fail("the program exits here, before its `continue` blocks have run", "Remove the exit.", error)
+
+    def _fail(self, message: str, advice: str, error: BaseException | None = None) -> None:
+        frames, missing = (self._source.frames_of(error), errors.missing_name(error)) if error else ((), None)
+        self._host.report(Failure(self._index, message, advice, frames, missing))
+        raise _Stop
+
+    def _show_open_figures(self) -> None:
+        for figure in pyplot.open_figures():
+            if self._job.steps[self._index].draws:
+                self._host.report(pyplot.take_picture(figure))
+
+    def _show_chart(self) -> None:
+        lines = simulator.plots()
+        points = sum(len(line) for line in lines.values())
+        if points > self._points_charted and self._job.steps[self._index].draws:
+            self._host.report(Chart(lines))
+        self._points_charted = points
+
+    def _names(self) -> frozenset[str]:
+        """Without the simulator's calls, so that a program may be named `drive` or `line`."""
+        variables = self._variables.items()
+        return frozenset(name for name, value in variables if not name.startswith("__") and not _is_robot_call(value))
+
+    def _answer_questions(self, step: Step) -> None:
+        @functools.cache
+        def is_inert(name: str) -> bool:
+            return plain.is_inert(self._variables[name])
+
+        for question in step.questions:
+            self._host.report(Asking(question))
+            work = functools.partial(answers.answer, question, self._variables, self._job.language)
+            in_place = self._job.is_replay or answers.is_harmless(question, self._variables, is_inert)
+            self._host.report(Answered(question, work() if in_place else self._host.aside(work)))
+
+    def _plain_data(self, name: str) -> bytes | Refusal | None:
+        if name in self._variables:
+            value = self._variables[name]
+        elif name == "plots":
+            value = {line: [value for _, value in points] for line, points in simulator.plots().items()}
+        elif name == "robot":
+            if (truth := simulator.truth()) is None:
+                return Refusal("that program has no robot", "It never calls `connect()`.")
+            value = SimpleNamespace(**truth)
+        else:
+            return None
+        try:
+            return plain.pack(value)
+        except plain.NotPlain as kind:
+            return Refusal(f"`{name}` is not plain data: it is or holds a {kind}")
+
+    def _format_warning(
+        self, message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None
+    ) -> str:
+        """As Python words it, but quoting only lines that the page shows."""
+        shown = self._source.shown_line(filename, lineno).strip()
+        return f"{filename}:{lineno}: {category.__name__}: {message}\n" + (f"  {shown}\n" if shown else "")
+
+
+def _is_robot_call(value: object) -> bool:
+    return type(value) is FunctionType and str(value.__module__).partition(".")[0] == "bugbot"
+
+
+def _input_with_echo(prompt: object = "", /) -> str:
+    print(prompt, end="")
+    if not (line := sys.stdin.readline()):
+        raise EOFError(errors.NO_INPUT)
+    typed = line.removesuffix("\n")
+    print(typed)
+    return typed

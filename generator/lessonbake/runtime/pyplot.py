@@ -1,0 +1,111 @@
+"""matplotlib figures as pictures. Nothing here loads matplotlib for a program that does not use it."""
+
+import io
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from lessonbake.runtime.imports import when_imported
+from lessonbake.runtime.records import Picture
+
+_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_SVG_SIZE = re.compile(rb'<svg[^>]*? width="([\d.]+)pt" height="([\d.]+)pt"')
+_PIXELS_PER_POINT = 4 / 3
+
+
+def show_by(show_open: Callable[[], None], show_one: Callable[[Any], None]) -> None:
+    """Take over `plt.show()` and `figure.show()`, whichever backend the program picks."""
+
+    def take_over(pyplot: Any) -> None:
+        pyplot.show = lambda *_, **__: show_open()
+        pyplot.Figure.show = lambda figure, *_, **__: show_one(figure)
+
+    when_imported("matplotlib.pyplot", take_over)
+
+
+def open_figures() -> list[Any]:
+    """Close pyplot's figures, and give those that have something on them."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if not pyplot:
+        return []
+    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]
+    pyplot.close("all")
+    return [figure for figure in figures if len(figure.get_children()) > 1]  # the first is its background
+
+
+def whole_figure(obj: object) -> Any:
+    module = sys.modules.get("matplotlib.figure")
+    return obj if module and isinstance(obj, module.Figure) else None
+
+
+def is_part_of_figure(value: object) -> bool:
+    """Whether it is what `plot`, `hist`, `subplots` and their like return."""
+    if "matplotlib" not in sys.modules or whole_figure(value):
+        return False
+    items = value if isinstance(value, list | tuple) else [value]
+    return any(type(item).__module__.startswith(("matplotlib.", "mpl_toolkits.")) for item in [value, *items])
+
+
+def take_picture(figure: Any) -> Picture:
+    """Also closes the figure, so that it is not shown again at the end of the block."""
+    import matplotlib
+
+    with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}):
+        svg, overflows = _as_svg(figure)
+        if overflows:  # measuring for a tight box draws everything again, so only the figures that need it pay
+            svg, _ = _as_svg(figure, bbox_inches="tight")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)
+    points = _SVG_SIZE.search(svg)
+    size = (
+        (round(float(points[1]) * _PIXELS_PER_POINT), round(float(points[2]) * _PIXELS_PER_POINT)) if points else None
+    )
+    return Picture(svg, "svg", size, _is_line_art(figure), _describe(figure))
+
+
+def _as_svg(figure: Any, **options: str) -> tuple[bytes, bool]:
+    """The figure, and whether its edge cuts through a label or a legend."""
+    overflows = False
+
+    def measure(event: Any) -> None:
+        nonlocal overflows
+        edge = figure.bbox.padded(1)
+        boxes = (label.get_window_extent(event.renderer) for label in _outer_labels(figure) if label.get_visible())
+        overflows = any(not (edge.contains(*box.min) and edge.contains(*box.max)) for box in boxes if box.width)
+
+    listener = figure.canvas.mpl_connect("draw_event", measure)
+    svg = io.BytesIO()
+    figure.savefig(svg, format="svg", metadata=_NO_METADATA, **options)
+    figure.canvas.mpl_disconnect(listener)
+    return svg.getvalue(), overflows
+
+
+def _outer_labels(figure: Any) -> list[Any]:
+    labels = [*figure.texts, *figure.legends]
+    for axes in figure.axes:
+        labels += [axes.title, *axes.texts, *filter(None, [axes.get_legend()])]
+        for axis in (axes.xaxis, axes.yaxis) if axes.axison else ():
+            low, high = sorted(axis.get_view_interval())
+            ticks = [tick for tick in axis.majorTicks if tick.get_loc() is not None and low <= tick.get_loc() <= high]
+            labels += [axis.label, *(label for tick in ticks for label in (tick.label1, tick.label2))]
+    return labels
+
+
+def _is_line_art(figure: Any) -> bool:
+    has_colour_scale = any(
+        axes.images or any(collection.get_array() is not None for collection in axes.collections)
+        for axes in figure.axes
+    )
+    return tuple(figure.get_facecolor()[:3]) == (1, 1, 1) and not figure.images and not has_colour_scale
+
+
+def _describe(figure: Any) -> str:
+    """From the figure's own titles, axis labels and legends."""
+    sentences = [figure.get_suptitle()]
+    for axes in figure.axes:
+        x, y = axes.get_xlabel(), axes.get_ylabel()
+        series = ", ".join(axes.get_legend_handles_labels()[1])
+        sentences += [axes.get_title(), f"{y} against {x}" if x and y else x or y, series and f"Shows {series}"]
+    described = ". ".join(dict.fromkeys(filter(None, sentences))).replace("$", "").replace("\\", "")
+    return f"Chart: {described}." if described else "A chart with no title or labels."

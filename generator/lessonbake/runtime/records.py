@@ -1,0 +1,191 @@
+"""What goes into a program's process and what comes out.
+
+All are plain values. None holds a page's line numbers or a path of this machine, so moving prose changes none.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+PROGRAM_FILE = "program.py"
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a quote or a claim asks."""
+
+    expression: str
+    conversion: str = ""  # the r, s or a of an f-string's !r
+    format: str = ""
+    is_claim: bool = False
+    references: tuple[str, ...] = ()  # parts of the expression, such as `first.x`, that are keys of `Job.given`
+
+
+@dataclass(frozen=True)
+class Step:
+    """A block as it is run, with the questions to answer at its end."""
+
+    code: str
+    hidden: bool = False
+    raises: str | None = None
+    input: str = ""
+    shows_last_value: bool = False
+    draws: bool = True  # False when nobody will see its figures
+    questions: tuple[Question, ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A program as it is run."""
+
+    steps: tuple[Step, ...]
+    folder: str  # the page's, relative to content/
+    seed: int
+    timeout: float
+    world: str
+    language: str
+    keep: frozenset[str] = frozenset()  # the variables that quotes want as plain data
+    given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
+    is_replay: bool = False  # run only for its one question, which may therefore disturb it
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Traceback:
+    """The error that a `raises=` block was meant to raise."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    suffix: str
+    size: tuple[int, int] | None = None  # in CSS pixels
+    is_line_art: bool = False  # drawn on white and without a colour scale, so a dark page may swap light for dark
+    description: str = ""  # stands in when the author gave no alt text
+    alt: str | None = None
+    caption: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numeric: tuple[bool, ...]  # by column
+    caption: str | None = None
+
+
+@dataclass(frozen=True)
+class Rich:
+    """What an object's `_repr_html_`, `_repr_markdown_` or `_repr_latex_` gave."""
+
+    language: Literal["html", "markdown", "latex"]
+    text: str
+    alt: str | None = None
+    caption: str | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The simulator's `plot()` lines, as (time, value) points."""
+
+    lines: dict[str, list[tuple[float, float]]]
+
+
+Output = Text | Traceback | Picture | Table | Rich | Chart
+
+
+@dataclass(frozen=True)
+class Value:
+    """A quote's value, as displayed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    holds: bool
+    values: tuple[tuple[str, str], ...] = ()  # the parts of a false claim, each with its value
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a question has no answer, or a variable no plain data."""
+
+    message: str
+    advice: str = ""
+    missing_name: str | None = None
+
+
+@dataclass(frozen=True)
+class NeedsReplay:
+    """The question might disturb the program, and this host cannot fork."""
+
+
+Answer = Value | Verdict | Refusal | NeedsReplay
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One call on the way to an error: a line of a step, or of a helper's file."""
+
+    source: int | str  # a step's index, or a path relative to the page's folder
+    line: int
+    function: str
+    code: str  # for the author's eyes: it may be hidden code
+
+
+@dataclass(frozen=True)
+class Failure:
+    step: int
+    message: str
+    advice: str = ""
+    frames: tuple[Frame, ...] = ()  # outermost first
+    missing_name: str | None = None
+    is_at_last_frame: bool = True  # False when the frames show only where it happened to be
+    is_questions_fault: bool = False  # whose answer says the same
+
+
+@dataclass(frozen=True)
+class StepResult:
+    outputs: tuple[Output, ...]
+    names: frozenset[str]  # the program's variables at the end of the step
+    answers: dict[Question, Answer]
+
+
+@dataclass(frozen=True)
+class Result:
+    steps: tuple[StepResult, ...]  # those that ran to their end
+    kept: dict[str, bytes | Refusal]  # pickled plain data, by name
+    failure: Failure | None = None
+
+
+# A running program tells its host of these, and of each Output and Failure, as they happen.
+
+
+@dataclass(frozen=True)
+class StepEnded:
+    names: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Asking:
+    question: Question
+
+
+@dataclass(frozen=True)
+class Answered:
+    question: Question
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Finished:
+    kept: dict[str, bytes | Refusal]
+
+
+Event = Output | StepEnded | Asking | Answered | Failure | Finished
