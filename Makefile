@@ -8,7 +8,7 @@ site: .venv/has-tool
 
 # Those two variables would hide faults of buffering and of stale bytecode.
 test: .venv/has-test
-	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto $(ARGS)
+	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto --dist loadgroup $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

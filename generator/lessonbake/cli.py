@@ -4,6 +4,7 @@ import io
 import signal
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import click
@@ -34,6 +35,7 @@ def main(context: click.Context, directory: Path | None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    warnings.filterwarnings("ignore", module="<unknown>")  # about authors' code, whose own run prints them
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 

@@ -3,6 +3,8 @@
 import posixpath
 from typing import Any
 
+from markdown_it.token import Token
+
 from lessonbake.problems import Problem
 from lessonbake.read.fences import find_fences
 from lessonbake.read.model import CONTENT, Labelling, Page, Place, Program
@@ -32,6 +34,7 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
         if token.type == "blocks" and token.map:
             token.meta["places"] = shown[token.map[0] + 1]
         prose.read_block(token)
+    tokens = [token for token in tokens if not _was_only_a_comment(token)]
     labellings = _labellings(fences, programs, shown, prose)
     headings = read_headings(tokens, prose)
     shape_containers(file, tokens, problems)
@@ -50,6 +53,10 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
         equations=prose.equations,
         anchors=frozenset(prose.anchors),
     )
+
+
+def _was_only_a_comment(token: Token) -> bool:
+    return token.type == "html_block" and all(isinstance(each, str) and each.isspace() for each in token.meta["pieces"])
 
 
 def _labellings(

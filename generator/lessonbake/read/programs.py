@@ -8,7 +8,7 @@ from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block, Place, Program
 from lessonbake.read.settings import PageSettings
 from lessonbake.read.swaps import Swap, with_swap
-from lessonbake.runtime.assignments import parse_quietly, top_level_assignments
+from lessonbake.runtime.assignments import parse, top_level_assignments
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 
@@ -148,7 +148,7 @@ class ProgramReader:
 
     def _swaps(self, draft: _Draft, like: Block) -> list[Swap]:
         try:
-            statements = parse_quietly(like.code).body
+            statements = parse(like.code).body
         except SyntaxError as error:
             slip = Slip(f"SyntaxError: {error.msg}", "A `like=` block holds only lines such as `WIDTH = 20`.")
             self._report(draft, like.fence + min(error.lineno or 1, len(like.lines)), slip)

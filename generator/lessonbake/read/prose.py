@@ -15,7 +15,7 @@ from lessonbake.read.model import Link, Phrase, Place, Quote
 from lessonbake.read.quotes import TypedQuote
 from lessonbake.read.raw_html import Address, Anchor, HtmlReader, Prose
 from lessonbake.read.syntax import tex
-from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
 
 
 class ProseReader:
@@ -69,6 +69,8 @@ class ProseReader:
         for token in tokens:
             if "offset" not in token.meta:
                 continue
+            if token.level + token.nesting >= MAX_NESTING:
+                self._report(Slip(f"claims are nested more than {MAX_NESTING - 1} deep", "Flatten them."), first_line)
             if html.is_in_code and token.type in ("quote", "slip", "tex"):
                 token.type, token.meta = "text", {}
             else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lessonbake.problems import Slip
-from lessonbake.runtime.assignments import parse_quietly
+from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.records import Question
 
 MAX_LENGTH = 2_000
@@ -102,7 +102,7 @@ def _check(expression: str, inside: str | None, source: str, is_claim: bool = Fa
         try:
             if any(piece[0] in ")]}" for piece in _top_level(part, 0)):
                 raise SyntaxError("it closes a bracket that it never opened")
-            parse_quietly(f"({part}\n)")
+            parse(f"({part}\n)")
         except (SyntaxError, ValueError) as error:
             reason = re.sub(r"\. (Perhaps|Maybe|Is this) .*| \(detected at .*| on line \d+", "", str(error.args[0]))
             raise Slip(f"this {what} is not a Python expression: {reason}", _advice(part, is_claim), source) from None

@@ -9,8 +9,8 @@ from lessonbake.problems import Slip
 from lessonbake.read import quotes
 from lessonbake.read.quotes import TypedQuote
 
-CODE_ELEMENTS = ("code", "kbd", "pre", "samp")
 _RAW_ELEMENTS = ("script", "style")
+_CODE_ELEMENTS = ("code", "kbd", "pre", "samp", *_RAW_ELEMENTS)
 _ADDRESS_ATTRIBUTES = ("href", "src", "poster", "data", "srcset")
 
 _MARKUP = re.compile(r"<!--|<(?P<closes>/?)(?P<tag>[a-zA-Z][^\s/<>]*)")
@@ -95,7 +95,7 @@ class HtmlReader:
         while attribute := _ATTRIBUTE.match(markup, position):
             yield from _attribute(tag, attribute)
             position = attribute.end()
-        if tag in CODE_ELEMENTS:
+        if tag in _CODE_ELEMENTS:
             self._code_depth = max(0, self._code_depth + (-1 if opening["closes"] else 1))
         if tag in _RAW_ELEMENTS and not opening["closes"]:
             closing = re.compile(f"</{tag}", re.IGNORECASE).search(markup, position)

@@ -69,12 +69,16 @@ def end(process: Process) -> int | None:
         if process.poll() is None:
             os.kill(process.pid, signal.SIGKILL)
     status = process.wait()
+    end_orphans()
+    return status
+
+
+def end_orphans() -> None:
     with suppress(ChildProcessError):
         while sys.platform == "linux":
             if os.waitpid(-1, os.WNOHANG) == (0, 0):
                 _kill_descendants()
                 os.wait()
-    return status
 
 
 def _kill_descendants() -> None:

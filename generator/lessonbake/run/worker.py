@@ -5,7 +5,7 @@ import os
 import pickle
 import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,8 @@ def serve(project: Path, libraries: preload.Libraries) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     processes.adopt_orphans()
-    with Scratch(project) as scratch:
+    with Scratch(project) as scratch, ExitStack() as on_leaving:
+        on_leaving.callback(processes.end_orphans)
         os.chdir(scratch.base)
         if processes.CAN_FORK:
             preload.load(libraries)

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from dataclasses import dataclass
 
 
@@ -15,13 +14,12 @@ class Assignment:
     comment: tuple[int, int]  # likewise for the comment after it, with its leading spaces; empty if there is none
 
 
-def parse_quietly(code: str) -> ast.Module:
-    """Warnings about the code are for its own run to print. Raises SyntaxError."""
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(code)
-        except (RecursionError, MemoryError):
-            raise SyntaxError("it is nested too deeply") from None
+def parse(code: str) -> ast.Module:
+    """Raises SyntaxError, and nothing else."""
+    try:
+        return ast.parse(code)
+    except (RecursionError, MemoryError):
+        raise SyntaxError("it is nested too deeply") from None
 
 
 def top_level_assignments(code: str) -> list[Assignment]:
@@ -34,7 +32,7 @@ def top_level_assignments(code: str) -> list[Assignment]:
         return starts[line - 1] + len(lines[line - 1].encode()[:utf8_column].decode())
 
     found = []
-    for statement in parse_quietly(code).body:
+    for statement in parse(code).body:
         if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
             continue
         targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]

@@ -76,6 +76,7 @@ class RunningProgram:
         if any(step.shows_last_value for step in self._job.steps):
             vars(builtins)["display"] = display
         warnings.formatwarning = self._format_warning
+        threading.excepthook = self._print_threads_error
         screen.show, screen.language = self._host.report, self._job.language
         pyplot.show_by(self._show_open_figures, display)
         seeds.seed_everything(self._job.seed)
@@ -114,7 +115,7 @@ class RunningProgram:
             if step.raises:
                 advice = f"The block says `raises={step.raises}`. If this is the error to show, write `raises={name}`."
             else:
-                advice = errors.advice(error) or f"Mend the program. To show this error instead, add `raises={name}`."
+                advice = errors.advice(error) or f"Mend that line. To show readers the error, add `raises={name}`."
             self._fail(errors.summary(error), advice, error)
         elif step.raises:
             self._fail(
@@ -150,11 +151,14 @@ class RunningProgram:
         def is_inert(name: str) -> bool:
             return plain.is_inert(self._variables[name])
 
+        show_warning = warnings.showwarning
+        warnings.showwarning = lambda *_, **__: None  # a quote's warning is not the program's output
         for question in step.questions:
             self._host.report(Asking(question))
             work = functools.partial(answers.answer, question, self._variables, self._job.language)
             in_place = self._job.is_replay or answers.is_harmless(question, self._variables, is_inert)
             self._host.report(Answered(question, work() if in_place else self._host.aside(work)))
+        warnings.showwarning = show_warning
 
     def _plain_data(self, name: str) -> bytes | Refusal | None:
         if name in self._variables:
@@ -171,6 +175,13 @@ class RunningProgram:
             return plain.pack(value)
         except plain.NotPlain as kind:
             return Refusal(f"`{name}` is not plain data: it is or holds a {kind}")
+
+    def _print_threads_error(self, failure: threading.ExceptHookArgs) -> None:
+        if failure.exc_value and not isinstance(failure.exc_value, SystemExit):
+            traceback = self._source.traceback_for_readers(failure.exc_value)
+            print(
+                f"Exception in thread {failure.thread and failure.thread.name}:\n{traceback}", end="", file=sys.stderr
+            )
 
     def _format_warning(
         self, message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None

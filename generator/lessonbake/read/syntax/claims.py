@@ -53,22 +53,22 @@ def near_miss(state: StateInline, silent: bool) -> bool:
         return take(state, silent, len(brackets[0]), "slip", piece=slip)
     if text[start] != "{":
         return False
-    found = CLAIM_TEST.match(text, start, state.posMax) or _ATTRIBUTES.match(text, start, state.posMax)
-    if not found or not (message := _fault(_ATTRIBUTES.match(text, start), text[start - 1 : start] == "]")):
+    found = _ATTRIBUTES.match(text, start, state.posMax)
+    if not found or not (slip := _fault(found, text[start - 1 : start] == "]")):
         return False
-    return take(state, silent, len(found[0]), "slip", piece=Slip(message, _FORM, found[0]))
+    slip.mark = (CLAIM_TEST.match(text, start, state.posMax) or found)[0]
+    return take(state, silent, len(slip.mark), "slip", piece=slip)
 
 
-def _fault(found: re.Match[str] | None, follows_bracket: bool) -> str | None:
-    assert found is not None
+def _fault(found: re.Match[str], follows_bracket: bool) -> Slip | None:
     name = found["name"].lower()
     meant = name if name in ("check", "fixed") else nearest(name, ["check", "fixed"])
     has_attribute_form = bool(found["dot"] or found["sign"] == "=")
     if not (meant and (has_attribute_form or follows_bracket)) and not (follows_bracket and has_attribute_form):
         return None
     if name != meant:
-        suggestion = {"check": "; did you mean `check=`?", "fixed": "; did you mean `.fixed`?", None: ""}[meant]
-        return f"unknown attribute `{found['name']}`{suggestion}"
+        advice = {"check": "Did you mean `check=`?", "fixed": "Did you mean `.fixed`?", None: _FORM}[meant]
+        return Slip(f"unknown attribute `{found['name']}`", advice)
     if re.search("=\\s*[“”‘’]|[“”‘’]\\s*}", found[0]):
-        return "this claim's test is in curly quote marks, and needs straight ones"
-    return "this is nearly a claim, but would be shown as plain text"
+        return Slip("this claim's test is in curly quote marks", 'Retype them as straight ones: {check="a < b"}.')
+    return Slip("this is nearly a claim, but would be shown as plain text", _FORM)

@@ -1,0 +1,116 @@
+"""Lay out a small project, run the real command on it, and read what it made."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from html.parser import HTMLParser
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-P", "-m", "lessonbake"]
+
+
+def run(code, options=""):
+    """A fence that runs."""
+    return f"```python run {options}\n{textwrap.dedent(code).strip()}\n```\n"
+
+
+class Html(HTMLParser):
+    """A page's elements, and the text of its <main>."""
+
+    INLINE = frozenset(["a", "b", "code", "em", "mark", "mi", "mn", "mo", "samp", "span", "strong"])
+
+    def __init__(self, markup):
+        super().__init__()
+        self.markup, self.elements, self._words, self._in_main = markup, [], [], False
+        self.feed(markup)
+        self.text = " ".join("".join(self._words).split())
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+        self._in_main |= tag == "main"
+        self.handle_endtag(tag)
+
+    def handle_endtag(self, tag):
+        self._words.append("" if tag in self.INLINE else " ")
+
+    def handle_data(self, data):
+        if self._in_main:
+            self._words.append(data)
+
+    def values(self, tag, attribute):
+        return [attrs[attribute] for name, attrs in self.elements if name == tag and attribute in attrs]
+
+    def shows(self, *pieces):
+        """Whether the text has them all, in this order."""
+        position = 0
+        for piece in pieces:
+            position = self.text.find(piece, position)
+            assert position >= 0, f"{piece!r} is missing, or out of order, in: {self.text}"
+            position += len(piece)
+        return True
+
+
+class Project:
+    def __init__(self, root):
+        self.root, self.site = root, root / "site"
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        (root / "content").mkdir(parents=True)
+
+    def write(self, files):
+        """Paths are relative to content/."""
+        for name, body in files.items():
+            path = self.root / "content" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(body if isinstance(body, bytes) else body.encode())
+        return self
+
+    def start(self, *arguments, **options):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(
+            [*COMMAND, *arguments], cwd=self.root, env=self.environment, encoding="utf-8", **pipes | options
+        )
+
+    def command(self, *arguments):
+        with self.start(*arguments) as process:
+            try:
+                out, err = process.communicate(timeout=120)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def build(self, index=None, files=None):
+        """The home page of a build that must succeed."""
+        self.outcome = self._outcome(index, files, status=0)
+        return self.page()
+
+    def fail(self, index=None, files=None):
+        """The problems of a build that must fail, as "file:line: message", without the folder content/."""
+        problems = self._outcome(index, files, status=1)["problems"]
+        return [f"{p['file'].removeprefix('content/')}:{p['line']}: {p['message']}" for p in problems]
+
+    def _outcome(self, index, files, status):
+        self.write({**({} if index is None else {"index.md": index}), **(files or {})})
+        done = self.command("build", "--json")
+        assert (done.returncode, done.stderr) == (status, ""), done.stdout
+        return json.loads(done.stdout)
+
+    def page(self, address=""):
+        return Html((self.site / address / "index.html").read_text(encoding="utf-8"))
+
+    def published(self):
+        files = (path for path in sorted(self.site.rglob("*")) if path.is_file())
+        return {path.relative_to(self.site).as_posix(): path.read_bytes() for path in files}
+
+    def publishes(self, text):
+        return any(text.encode() in data for data in self.published().values())
+
+
+def assert_problems(problems, *expected):
+    """Each expectation is a place and then some words of the message there."""
+    assert [problem.split(": ")[0] for problem in problems] == [place for place, *_ in expected], problems
+    for problem, (_, *words) in zip(problems, expected, strict=True):
+        for word in words:
+            assert word in problem

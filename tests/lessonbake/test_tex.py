@@ -1,0 +1,70 @@
+import re
+
+from driver import assert_problems, run
+
+
+def formulas(page):
+    """Each as its MathML, without attributes."""
+    return [re.sub(r"(<\w+) [^>]*", r"\1", math) for math in re.findall("<math.*?>(.*?)</math>", page.markup)]
+
+
+def test_prices_stay_prices(project):
+    prose = r"It costs $5 or $10, from $20,000-$30,000, or 5 $ and 6$ each; $ x $ and \$y\$; $1 and `a$b`."
+    page = project.build(prose + "\n\nBut $x$, $a_1 * b_2$ and $\\text{if y}$ differ.")
+    assert page.shows(prose.replace("\\", "").replace("`", ""))
+    assert len(formulas(page)) == 3
+
+
+def test_display_tex_is_not_markdown(project):
+    page = project.build("Text\n$$\na\n- b\n=\nc\n$$\n\nAnd $$d$$ here.\n\n> $$\n> e\n> $$\n\n```math\nf\n```\n")
+    assert page.values("math", "display") == ["block"] * 4
+    assert page.shows("Text a−b=c And d here. e f")
+
+
+def test_only_labels_number_equations(project):
+    page = project.build(r"$$\begin{align} a &= b \\ c &= d \end{align}$$ {#eq-a}")
+    assert re.findall(r"\(\d\)", page.text) == ["(1)"]
+
+
+def test_a_quoted_value_keeps_its_meaning(project):
+    same = {
+        "x^{{ n }}": "x^{25}",
+        "x^{{2}}": "x^2",
+        "{{ n / 100:.0% }} + 1": r"{25\%} + 1",
+        "{{ small }}": r"{1\times10^{-5}}",
+        "1/{{ small }}": r"1/{(1\times10^{-5})}",
+        "{{ minus }}^2": "{(-3)}^2",
+        "2{{ minus }}": "2{(-3)}",
+        "x = {{ minus }}": "x = {-3}",
+        r"x \approx {{ minus }}": r"x \approx {-3}",
+        r"\frac{{ n }}{{ minus }}": r"\frac{25}{-3}",
+        r"\sqrt{{{ n }}}": r"\sqrt{{25}}",
+        "{{ n * 1000:, }}": "{25{,}000}",
+        r"\text{is {{ small }}}": r"\text{is 1e-05}",
+        "{{ 'cm' }}": r"\text{cm}",
+    }
+    lines = "".join(f"${ours}$ ${plain}$\n" for ours, plain in same.items())
+    found = formulas(project.build(run("n, small, minus = 25, 1e-5, -3") + lines))
+    assert len(found) == 2 * len(same)
+    assert found[::2] == found[1::2]
+
+
+def test_a_quoted_string_is_never_tex_or_html(project):
+    page = project.build(run(r"""s = r'\frac{_^~%$#&}<b>"--'""", "hide") + "${{ s }}$")
+    assert page.shows(r'\frac{_^~%$#&}<b>"--')
+
+
+def test_bad_tex_is_an_error_at_its_line(project):
+    page = (
+        "One\n$\\thetta$\n\n$$\na\n\\frac{b\n$$\n\n$$\nc\n\n$x^{{ 1}}$ and ${{e:.1f}}$\n\n$$\\eqref{a}$$\n\n$\\text{a$"
+    )
+    assert_problems(
+        project.fail(page),
+        ("index.md:2", "Did you mean `\\theta`?"),
+        ("index.md:7", "cannot be typeset"),
+        ("index.md:9", "never closed"),
+        ("index.md:12", "needs a space"),
+        ("index.md:12", "Write `{{ e:.1f }}`"),
+        ("index.md:14", "[](#eq-name)"),
+        ("index.md:16", "cannot be typeset"),
+    )

@@ -1,0 +1,32 @@
+"""Imports run one way, as docs/architecture.md says."""
+
+import ast
+import sys
+
+import pytest
+from driver import REPOSITORY
+
+STAGES = ["runtime", "problems", "read", "run", "figures", "render", "publish", "build", "report", "progress", "cli"]
+
+
+def imported_by(path):
+    files = path.rglob("*.py") if path.is_dir() else [path.with_suffix(".py")]
+    for node in (node for file in files for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_imports_only_from_those_before_it(stage):
+    names = imported_by(REPOSITORY / "generator/lessonbake" / stage)
+    assert {name.split(".")[1] for name in names if name.startswith("lessonbake.")} <= {
+        *STAGES[: STAGES.index(stage) + 1]
+    }
+
+
+def test_the_simulator_needs_only_the_standard_library():
+    assert {name.split(".")[0] for name in imported_by(REPOSITORY / "sim/bugbot")} - sys.stdlib_module_names == {
+        "bugbot"
+    }

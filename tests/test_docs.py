@@ -1,0 +1,39 @@
+"""The examples in the README and the manual give what they say they give."""
+
+import re
+
+import pytest
+from driver import REPOSITORY
+
+DOCS = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+TEXT = "\n".join(path.read_text(encoding="utf-8") for path in DOCS)
+# A lesson, and then perhaps a block quote of what the page says.
+EXAMPLES = re.findall(
+    r"^````markdown\n(.*?)^````\n(?:\n[^`\n#]*\n)??(?:\n> ([^\n]*)|(?!\n[^`\n#]*\n\n> ))", TEXT, re.M | re.S
+)
+
+
+def test_every_example_is_found():
+    assert len(EXAMPLES) == TEXT.count("````markdown") == 1 + sum(bool(result) for _, result in EXAMPLES)
+
+
+@pytest.mark.parametrize(("lesson", "result"), EXAMPLES, ids=range(len(EXAMPLES)))
+def test_an_example_builds(project, lesson, result):
+    assert project.build(lesson).shows(result)
+
+
+def test_the_table_of_formats(project):
+    quotes, results = zip(*re.findall(r"^\| `(\{\{.*\}\})` \| (.*) \|$", TEXT, re.M), strict=True)
+    assert project.build(" ¦ ".join(quotes)).text == "index " + " ¦ ".join(results)
+
+
+def test_the_readmes_error_is_the_real_one(project):
+    project.write({"index.md": EXAMPLES[0][0].replace("171", "161")})
+    assert project.command("build").stderr.partition("\n\n")[0] + "\n```" in TEXT
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for path in DOCS:
+        prose = re.sub(r"(`+).*?\1", "", path.read_text(encoding="utf-8"), flags=re.S)
+        for target in re.findall(r"\]\(([\w/]+\.md)", prose):
+            assert (path.parent / target).exists(), (path.name, target)

@@ -1,0 +1,107 @@
+"""Our own content, built by the command and opened in Chromium."""
+
+import functools
+import http.server
+import os
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from driver import REPOSITORY, Project, run
+from playwright.sync_api import sync_playwright
+
+pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
+
+GUIDES = ["guides/overfitting-robot/", "guides/overfitting-polynomials/"]
+# The contrast ratio of WCAG, between two CSS colours.
+CONTRAST = """(a, b) => {
+  const luminance = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(level => level / 255)
+    .map(level => level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, level, index) => sum + level * [0.2126, 0.7152, 0.0722][index], 0.05);
+  return Math.max(luminance(a), luminance(b)) / Math.min(luminance(a), luminance(b));
+}"""
+
+
+def built_copy(folder):
+    project = Project(folder)
+    shutil.copytree(REPOSITORY / "content", folder / "content", dirs_exist_ok=True)
+    eight_lines = "from bugbot import *\nfor n in range(8):\n    plot(f'line number {n}', -1234.5 * n)\n    wait(1)"
+    project.build(files={"eight.md": run(eight_lines)})
+    return project
+
+
+@pytest.fixture(scope="module")
+def copies(tmp_path_factory):
+    folders = [tmp_path_factory.mktemp("one"), tmp_path_factory.mktemp("two") / "further down"]
+    with ThreadPoolExecutor() as threads:
+        return list(threads.map(built_copy, folders))
+
+
+@pytest.fixture(scope="module")
+def address(copies):
+    """The site under a subpath, as GitHub Pages serves one."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Quiet, directory=copies[0].root)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+def test_two_builds_in_different_folders_are_identical(copies):
+    assert copies[0].published() == copies[1].published()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+@pytest.mark.parametrize("path", ["", *GUIDES, "eight/"])
+def test_a_page_loads_whole_from_its_own_site_and_fits(browser, address, path, width, scheme):
+    with browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
+        responses = []
+        page.on("response", lambda response: responses.append((response.url, response.status)))
+        page.goto(address + path)
+        assert all(url.startswith(address) and status == 200 for url, status in responses)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt.length > 20)")
+        for box in page.eval_on_selector_all(".chart text", "all => all.map(each => each.getBoundingClientRect())"):
+            assert 0 <= box["left"] < box["right"] <= width
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_charts_and_code_stand_out_from_the_page(browser, address, scheme):
+    with browser.new_page(color_scheme=scheme) as page:
+        page.goto(address + "eight/")
+        ratios = page.eval_on_selector_all(
+            ".chart text, .chart [class^=series], pre span",
+            f"""all => all.map(each => getComputedStyle(each).color)
+                .map(colour => ({CONTRAST})(colour, getComputedStyle(document.body).backgroundColor))""",
+        )
+        assert len(ratios) > 30
+        assert min(ratios) >= 4.5
+
+
+def test_a_reader_finds_a_guide_and_opens_its_folds(browser, address):
+    with browser.new_page(java_script_enabled=False) as page:
+        page.goto(address)
+        page.get_by_role("link", name="Overfitting, with polynomials").click()
+        assert page.url == address + GUIDES[1]
+        fraction = page.locator("math[display=block] mfrac").first.locator("> *")
+        assert fraction.first.bounding_box()["y"] < fraction.last.bounding_box()["y"]
+        for fold in (page.locator(".folded").first, page.locator(".faq details").first):
+            assert not fold.locator("summary + *").is_visible()
+            fold.locator("summary").click()
+            assert fold.locator("summary + *").is_visible()
