@@ -85,11 +85,11 @@ def test_how_blocks_join_into_programs(project):
 
 def test_fold_hide_quiet_and_volatile(project):
     page = project.build(
-        run("print(1 * 111)", "fold")
+        run("print(1 * 111)", 'fold="<Sums>"')
         + run("print(2 * 111)", "hide")
         + run("print(3 * 111)", "quiet volatile browser=off")
     )
-    assert page.text == "index Code 1 line print(1 * 111) 111 222 print(3 * 111)"
+    assert page.text == "index <Sums> 1 line print(1 * 111) 111 222 print(3 * 111)"
     assert page.values("details", "class") == ["folded"]
 
 

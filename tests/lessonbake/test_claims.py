@@ -21,9 +21,9 @@ def test_a_false_claim_shows_its_values(project):
     assert problems == [
         """index.md:6: the claim "it is close" is false: `abs(p.errors['line'] - 25) < p.high` does not hold\n"""
         "abs(p.errors['line'] - 25) = 20.75\n"
+        "p.high = 2\n"
         "p.errors['line'] - 25 = -20.75\n"
         "p.errors['line'] = 4.25\n"
-        "p.high = 2\n"
         "Reword the sentence and its test to say what happens, or mend the program."
     ]
 

@@ -82,7 +82,7 @@ def test_plot_lines_start_at_their_own_times(project):
     assert late == "M500.0 120.0 600.0 120.0M800.0 120.0 900.0 120.0 1000.0 120.0"
     assert [len(line.findall("use")) for line in chart.findall("g[svg]")] == [11, 5]
     labels = [text.text for text in chart.iter("text")]
-    assert labels == ["early", "<late>", *"0 20 40 60 80 100 0 2 4 6 8 10".split(), "time (s)"]
+    assert " ".join(labels) == "early <late> 0 20 40 60 80 100 0 2 4 6 8 10 time (s)"
     assert "early: from 0 at 0.0 s to 100 at 10.0 s" in chart.get("aria-label")
 
 

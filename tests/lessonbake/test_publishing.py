@@ -65,7 +65,8 @@ def test_no_path_of_this_machine_is_published(project, tmp_path):
     """
     project.build("Home", {"a/p.md": run(code, "hide id=p") + "{{ here }} {{ p.folder }}", "../raw.txt": ""})
     assert project.page("a/p").text == (
-        "p data.csv . program.py content/b raw.txt ~/b json/__init__.py numpy/__init__.py /tmp path data.csv data.csv sub"
+        "p data.csv . program.py content/b raw.txt ~/b json/__init__.py numpy/__init__.py /tmp"
+        " path data.csv data.csv sub"
     )
     assert not any(project.publishes(str(path)) for path in (tmp_path, sys.prefix, sys.base_prefix))
 

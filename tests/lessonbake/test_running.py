@@ -115,7 +115,8 @@ def test_a_helper_is_read_from_source(project):
 def test_what_a_program_writes_is_its_own(project):
     writer = """
         import ctypes, os, pathlib, shutil, sqlite3, subprocess, tempfile
-        print(sorted(os.listdir()), open("log.txt").read(), open("../data/raw.txt").read(), os.listdir(tempfile.gettempdir()))
+        print(sorted(os.listdir()), open("log.txt").read(), open("../data/raw.txt").read())
+        print(os.listdir(tempfile.gettempdir()))
         for path in ("log.txt", "new.txt", "other.md", "../data/raw.txt", "../data/new.txt", "../top.txt"):
             with open(path, "a") as file:
                 file.write("+")
@@ -227,7 +228,7 @@ def test_a_build_that_is_stopped_leaves_nothing_behind(project, signal_number, t
 def test_programs_run_side_by_side(project, tmp_path):
     def meet(mine, theirs):
         return run(
-            f"import os\nopen({str(tmp_path / mine)!r}, 'w')\nwhile not os.path.exists({str(tmp_path / theirs)!r}): pass"
+            f"import os\nos.chdir({str(tmp_path)!r})\nopen({mine!r}, 'w')\nwhile not os.path.exists({theirs!r}): pass"
         )
 
     project.build(meet("a", "b") + meet("b", "a"))

@@ -52,7 +52,8 @@ def test_front_matter_must_be_closed_but_a_rule_is_only_a_rule(project):
 
 
 def test_mistakes_in_site_yaml(project):
-    settings = "url: example.com\ncourses:\n  - titel: A\n    units:\n      - lessons: [index.md, indx.md,\n          index.md]"
+    settings = "url: example.com\ncourses:\n  - titel: A\n    units:\n"
+    settings += "      - lessons: [index.md, indx.md,\n          index.md]"
     assert_problems(
         project.fail("Home", {"site.yaml": settings, "site.yml": ""}),
         ("site.yaml:1", "`https://`"),

@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from lessonbake.problems import Slip
-from lessonbake.runtime.answers import parse_expression
-
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from lessonbake.runtime.answers import COMPREHENSIONS, parse_expression
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def _free(node: ast.AST, bound: frozenset[str], programs: Collection[str]) -> It
         yield from _free(node.body, bound | arguments, programs)
     else:
         children = list(ast.iter_child_nodes(node))
-        if isinstance(node, _COMPREHENSIONS):
+        if isinstance(node, COMPREHENSIONS):
             for loop in node.generators:
                 children.remove(loop)
                 yield from _free(loop.iter, bound, programs)

@@ -50,6 +50,7 @@ class Block:
     fence: int  # the page's line on which the fence that shows it opens
     options: BlockOptions
     changed: frozenset[int] = frozenset()  # the lines of code, from 0, that `like=` swapped in
+    changed_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class BlockOptions:
     continues: bool = False
     like: str | None = None
     code: str | None = None  # show, fold or hide
+    fold_title: str = "Code"
     quiet: bool = False
     volatile: bool = False
     raises: str | None = None
@@ -95,6 +96,8 @@ def read_info(info: str) -> tuple[BlockOptions | None, list[Slip]]:
             if word[0].lower() == "run":
                 continue
             field, value = _option(word)
+            if word["name"].lower() == "fold" and word["quoted"]:
+                found["fold_title"] = word["quoted"]
             if field in found:
                 raise Slip(f"`{typed[field]}` and `{word[0]}` cannot both stand", "Keep one.")
             found[field], typed[field] = value, word[0]
@@ -111,7 +114,7 @@ def _option(word: re.Match[str]) -> tuple[str, object]:
     name = word["name"].lower()
     has_value = word["quoted"] is not None or word["bare"] is not None
     if name in _FLAGS or name == "run":
-        if has_value:
+        if has_value and not (name == "fold" and word["quoted"]):
             raise Slip(f"`{name}` takes no value", f"Write `{name}` alone.")
         return _FLAGS[name]
     if name not in _VALUED:

@@ -116,7 +116,7 @@ class ProgramReader:
 
     def _copy(self, draft: _Draft, like: Block, original: Program) -> list[Block]:
         draft.is_broken |= original.is_broken
-        blocks = tuple(replace(block, changed=frozenset()) for block in original.blocks)
+        blocks = tuple(replace(block, changed=frozenset(), changed_names=()) for block in original.blocks)
         for swap in self._swaps(draft, like):
             try:
                 blocks = with_swap(blocks, swap, like.options.like or "")
@@ -134,6 +134,7 @@ class ProgramReader:
                     options=replace(
                         options,
                         code="hide" if is_secret else own.code or options.code,
+                        fold_title=own.fold_title if own.code else options.fold_title,
                         quiet=own.quiet or options.quiet,
                         volatile=own.volatile or options.volatile,
                         label=None,

@@ -60,4 +60,5 @@ def _swapped_block(block: Block, assignment: Assignment, swap: Swap) -> Block:
         code=swapped(block.code, assignment, swap.value, swap.comment),
         lines=(*block.lines[:first], *new_lines, *block.lines[last + 1 :]),
         changed=frozenset({*changed, *range(first, first + len(new_lines))}),
+        changed_names=tuple(dict.fromkeys([*block.changed_names, swap.name])),
     )

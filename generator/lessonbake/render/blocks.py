@@ -80,7 +80,7 @@ class BlockRenderer:
         if rich.language == "markdown":
             return str(github_markdown().render(rich.text))
         try:
-            return as_mathml([(re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip()), False)], display=True)
+            return as_mathml([re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())], display=True)
         except BadTex as slip:
             message = f"this block displays an object, and {slip.message.replace('this TeX', 'its TeX')}"
             self._problems.append(Problem(self._page.file, block.fence, message, "Print it instead."))
@@ -94,7 +94,9 @@ def _code(block: Block) -> str:
     if block.options.code != "fold":
         return html
     lines = block.code.strip("\n").count("\n") + 1
-    summary = f"Code <small>{lines} line{'s' * (lines > 1)}</small>"
+    changes = ", ".join(f"<code>{escape(name)}</code>" for name in block.changed_names)
+    about = f"{lines} line{'s' * (lines > 1)}" + (changes and f", with another {changes}")
+    summary = f"{escape(block.options.fold_title)} <small>{about}</small>"
     return f'<details class="folded"><summary>{summary}</summary>\n{html}</details>\n'
 
 

@@ -15,7 +15,7 @@ from lessonbake.read.syntax.parser import lesson_markdown
 from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
-from lessonbake.render.mathml import BadTex, as_mathml
+from lessonbake.render.mathml import BadTex, Quoted, as_mathml
 
 _CONTAINERS = {
     "details": ('<details class="aside">', "</details>\n"),
@@ -120,7 +120,8 @@ class BodyRenderer:
     def _tex(self, token: Token) -> str:
         meta = token.meta
         pieces = [
-            (piece, False) if isinstance(piece, str) else (self._figures.value(piece), True) for piece in meta["phrase"]
+            piece if isinstance(piece, str) else Quoted(self._figures.value(piece), piece.question.format)
+            for piece in meta["phrase"]
         ]
         try:
             math = as_mathml(pieces, meta["display"])

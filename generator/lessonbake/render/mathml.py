@@ -1,27 +1,35 @@
 """TeX as MathML, with quoted values put in so that they keep their meaning."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
 
 from lessonbake.problems import Slip
 from lessonbake.runtime.spelling import did_you_mean
 
-_NUMBER = re.compile(r"(?P<mantissa>[-+]?\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
+_NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
 _PIECE = re.compile(r"(\\(?:text[a-z]*|mbox|emph)\s*\{)|\\.|[{}]", re.DOTALL)
-_ENDS_IN_OPERAND = re.compile(r"(?:(?<![\\a-zA-Z])[a-zA-Z]+|[\d)]|[\d)]\})(?:\s|\\[ ,])*$")
+_GREEK = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
+    omega Gamma Delta Theta Lambda Sigma Phi Omega
+"""
+_ENDS_IN_OPERAND = re.compile(
+    rf"(?:(?<![\\a-zA-Z])[a-zA-Z]+|\\(?:{'|'.join(_GREEK.split())})|[\d)\]}}'])(?:\s|\\[ ,;])*$"
+)
+_AWAITS_SECOND_ARGUMENT = re.compile(r"\\(?:[a-z]*(?:frac|binom|set)|begin)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*$")
 # TeX has no way to write some characters exactly. They pass through the converter as private-use characters.
 _SHELTER = {code: 0xF0000 + code for code in range(128) if not chr(code).isalnum()}
 _UNSHELTER = {sheltered: escape(chr(code)).replace(" ", "\xa0") for code, sheltered in _SHELTER.items()}
 _SELF_NUMBERING = re.compile(r"(\\(?:begin|end)\s*\{(?:align|alignat|equation|gather|multline))\}")
-_COMMON_COMMANDS = """
-    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
-    omega Gamma Delta Theta Lambda Sigma Phi Omega frac sqrt sum prod int lim infty partial nabla cdot cdots dots times
-    approx leq geq neq pm hat bar vec tilde overline left right begin end text mathbf mathrm mathbb mathcal boldsymbol
-    operatorname sin cos tan log exp min max quad qquad rightarrow leftarrow lVert rVert
+_COMMON_COMMANDS = f"""
+    {_GREEK} frac sqrt sum prod int lim infty partial nabla cdot cdots dots times approx leq geq neq pm hat bar vec
+    tilde overline left right begin end text mathbf mathrm mathbb mathcal boldsymbol operatorname sin cos tan log exp
+    min max quad qquad rightarrow leftarrow lVert rVert
 """
 
 
@@ -31,12 +39,16 @@ class BadTex(Slip):
         self.lines_in = lines_in
 
 
-def as_mathml(pieces: Sequence[tuple[str, bool]], display: bool) -> str:
-    """Each piece is TeX or, where its flag is set, a quoted value. Raises BadTex."""
+class Quoted(NamedTuple):
+    text: str
+    format: str
+
+
+def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
+    """The strings are TeX. Raises BadTex."""
     tex = ""
-    for index, (text, is_value) in enumerate(pieces):
-        following = pieces[index + 1][0] if index + 1 < len(pieces) and not pieces[index + 1][1] else ""
-        tex += _group(text, tex, following) if is_value else text
+    for piece, following in itertools.pairwise([*pieces, ""]):
+        tex += piece if isinstance(piece, str) else _group(piece, tex, following if isinstance(following, str) else "")
     if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
         advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
         raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
@@ -58,29 +70,26 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def _group(value: str, before: str, after: str) -> str:
+def _group(value: Quoted, before: str, after: str) -> str:
     if _is_in_text(before):
-        return "{" + value.translate(_SHELTER) + "}"
-    if not (number := _NUMBER.fullmatch(value.strip())):
-        return r"{\text{" + value.translate(_SHELTER) + "}}"
-    tex = number["mantissa"].replace(",", "{,}")
+        return "{" + value.text.translate(_SHELTER) + "}"
+    if not (number := _NUMBER.fullmatch(value.text.strip())):
+        return r"{\text{" + value.text.translate(_SHELTER) + "}}"
+    sign, tex = number["sign"], number["digits"].replace(",", "{,}")
     if number["exponent"]:
         tex += rf"\times10^{{{int(number['exponent'])}}}"
     if number["percent"]:
         tex += r"\%"
-    is_signed = tex[0] in "+-"
     is_base = after.lstrip().startswith(("^", "!"))
-    is_divisor = before.rstrip().endswith(("/", r"\div"))
+    follows_operand = _ENDS_IN_OPERAND.search(before[-200:]) and not _AWAITS_SECOND_ARGUMENT.search(before[-200:])
+    if "+" in value.format and follows_operand and not is_base:  # `a {{ b:+ }} x` adds or subtracts
+        return f"{sign}{{{tex}}}"
     needs_brackets = (
-        (is_base and bool(is_signed or number["exponent"] or number["percent"]))
-        or (is_divisor and bool(number["exponent"]))
-        or (tex[0] == "-" and bool(_ENDS_IN_OPERAND.search(before[-40:])) and not _is_second_argument(before))
+        (is_base and (sign or number["exponent"] or number["percent"]))
+        or (before.rstrip().endswith(("/", r"\div")) and number["exponent"])
+        or (sign and follows_operand)
     )
-    return f"{{({tex})}}" if needs_brackets else f"{{{tex}}}"
-
-
-def _is_second_argument(before: str) -> bool:
-    return bool(re.search(r"\\[a-z]*(?:frac|binom)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*$", before[-200:]))
+    return f"{{({sign}{tex})}}" if needs_brackets else f"{{{sign}{tex}}}"
 
 
 def _is_in_text(tex: str) -> bool:

@@ -1,6 +1,7 @@
 """The answer to a quote or a claim, from a program's variables."""
 
 import ast
+from collections import deque
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
@@ -16,8 +17,9 @@ _HARMLESS_NODES = (
     ast.BinOp, ast.BoolOp, ast.Compare, ast.Constant, ast.IfExp, ast.List, ast.Load, ast.Slice, ast.Subscript,
     ast.Tuple, ast.UnaryOp, ast.boolop, ast.cmpop, ast.operator, ast.unaryop,
 )  # fmt: skip
-_OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MOST_VALUES_SHOWN = 8
+_LONGEST_VALUE = 70
 
 
 def parse_expression(expression: str) -> ast.expr:
@@ -91,23 +93,24 @@ def _verdict(value: object, tree: ast.expr, namespace: Namespace) -> Answer:
             shown = _evaluate(part, namespace)
             if not callable(shown) and not isinstance(shown, ModuleType):
                 text = repr(shown) if type(shown) is str else formats.formatted(shown)
-                values[ast.unparse(part)] = text if len(text) <= 200 else text[:200] + "…"
+                values[ast.unparse(part)] = text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
         except Exception:  # the test itself may have skipped this part, behind `and` or `or`
             continue
     return Verdict(False, tuple(values.items()))
 
 
-def _parts(node: ast.AST) -> Iterator[ast.expr]:
-    """The parts of a test whose values explain it, widest first."""
-    if isinstance(node, _OWN_SCOPE):
-        if not isinstance(node, ast.Lambda):
-            yield from _parts(node.generators[0].iter)
-        return
-    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
-        yield node
-    if isinstance(node, ast.Call):
-        children: list[ast.AST] = [*node.args, *node.keywords]
-    else:
-        children = [] if isinstance(node, ast.Attribute | ast.Subscript) else list(ast.iter_child_nodes(node))
-    for child in children:
-        yield from _parts(child)
+def _parts(test: ast.expr) -> Iterator[ast.expr]:
+    """The parts of a test whose values explain it: the sides of each comparison first, and then what is in them."""
+    waiting: deque[ast.AST] = deque([test])
+    while waiting:
+        node = waiting.popleft()
+        if isinstance(node, ast.Lambda) or not any(isinstance(inner, ast.Name) for inner in ast.walk(node)):
+            continue
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
+            yield node
+        if isinstance(node, COMPREHENSIONS):
+            waiting.append(node.generators[0].iter)
+        elif isinstance(node, ast.Call):
+            waiting += [*node.args, *node.keywords]
+        elif not isinstance(node, ast.Attribute | ast.Subscript):
+            waiting += ast.iter_child_nodes(node)

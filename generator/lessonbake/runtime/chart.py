@@ -37,9 +37,10 @@ _DASHES = ("none", "7 3", "2 3", "9 3 2 3")
 class _Axis:
     ticks: list[float]
     labels: list[str]
+    end: float
 
     def fraction(self, value: float) -> float:
-        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return (value - self.ticks[0]) / (self.end - self.ticks[0])
 
 
 def describe(chart: Chart) -> str:
@@ -60,7 +61,7 @@ def describe(chart: Chart) -> str:
 def as_svg(chart: Chart, alt: str, prefix: str) -> str:
     """`prefix` starts each id, and must be unique on the page."""
     points = [point for line in chart.lines.values() for point in line if _is_drawable(point)] or [(0.0, 0.0)]
-    across, up = _axis([time for time, _ in points], 6), _axis([value for _, value in points], 5)
+    across, up = _axis([time for time, _ in points], 6), _axis([value for _, value in points], 5, ends_on_tick=True)
     legend, top = _legend(list(chart.lines), prefix)
     gutter = math.ceil(max(len(label) for label in up.labels) * _CHARACTER_WIDTH) + 10
     markers = "".join(
@@ -82,8 +83,8 @@ def _short(value: float) -> str:
     return formatted(value, "sig3") if 1e-4 <= abs(value) < 1e9 else formatted(value, ".3g")
 
 
-def _axis(values: list[float], most_steps: int) -> _Axis:
-    """Round ticks that take in every value."""
+def _axis(values: list[float], most_steps: int, ends_on_tick: bool = False) -> _Axis:
+    """An axis with round ticks that takes in every value."""
     low, high = min(values), max(values)
     size = max(abs(low), abs(high))
     if high - low <= max(size * 1e-9, 1e-300):
@@ -91,10 +92,11 @@ def _axis(values: list[float], most_steps: int) -> _Axis:
         low, high = (low if low == 0 else low - margin), high + margin
     power = 10.0 ** math.floor(math.log10((high - low) / most_steps))
     step = next(power * factor for factor in (1, 2, 5, 10, 20) if (high - low) / (power * factor) <= most_steps)
-    ticks = [n * step for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+    last = math.ceil(high / step - 1e-9) if ends_on_tick else math.floor(high / step + 1e-9)
+    ticks = [n * step for n in range(math.floor(low / step + 1e-9), last + 1)]
     decimals = max(0, -math.floor(math.log10(step) + 1e-9))
     spec = f".{decimals}f" if decimals <= 6 and size < 1e7 else ".10g"
-    return _Axis(ticks, [formatted(tick, spec) for tick in ticks])
+    return _Axis(ticks, [formatted(tick, spec) for tick in ticks], max(high, ticks[-1]))
 
 
 def _grid(across: _Axis, up: _Axis, top: int) -> str:

@@ -43,8 +43,8 @@ def formatted(value: object, spec: str = "", language: str = "en") -> str:
         return words[0].upper() + words[1:] if spec[0].isupper() else words
     if spec.startswith("list"):
         return _as_list(value, spec.removeprefix("list").strip(), language)
-    if digits := re.fullmatch(r"sig([1-9]\d?)", spec):
-        return _significant(value, int(digits[1]))
+    if digits := re.fullmatch(r"(,?)sig([1-9]\d?)", spec):
+        return _significant(value, int(digits[2]), grouping=digits[1])
     return _as_python_formats(value, spec)
 
 
@@ -115,12 +115,12 @@ def _as_python_formats(value: Any, spec: str) -> str:
     return format(abs(value), spec) if shows_zero and "-" in text else text
 
 
-def _significant(value: Any, digits: int) -> str:
+def _significant(value: Any, digits: int, grouping: str) -> str:
     value = _builtin(value)
     if not isinstance(value, numbers.Real | Decimal):
         raise Unquotable(f"`sig{digits}` needs a number, not a {type(value).__name__}", "Remove the format.")
     exact = Decimal(value if isinstance(value, int | Decimal) else float(value))
-    return f"{Decimal(f'{exact:.{digits - 1}e}'):f}" if exact else "0"
+    return f"{Decimal(f'{exact:.{digits - 1}e}'):{grouping}f}" if exact else "0"
 
 
 def _in_words(value: Any, spec: str, language: str) -> str:

@@ -11,6 +11,7 @@ from lessonbake.runtime.records import Picture
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _SVG_SIZE = re.compile(rb'<svg[^>]*? width="([\d.]+)pt" height="([\d.]+)pt"')
+_HASHED_ID = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[hmp]|C\w+_)[0-9a-f]{10}\b')
 _PIXELS_PER_POINT = 4 / 3
 
 
@@ -57,6 +58,9 @@ def take_picture(figure: Any) -> Picture:
             svg, _ = _as_svg(figure, bbox_inches="tight")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)
+    # An id is a hash of coordinates, whose last bits differ between processors.
+    ids: dict[bytes, bytes] = {}
+    svg = _HASHED_ID.sub(lambda found: ids.setdefault(found[0], b"i%d" % len(ids)), svg)
     points = _SVG_SIZE.search(svg)
     size = (
         (round(float(points[1]) * _PIXELS_PER_POINT), round(float(points[2]) * _PIXELS_PER_POINT)) if points else None

@@ -54,10 +54,10 @@ def near_miss(state: StateInline, silent: bool) -> bool:
     if text[start] != "{":
         return False
     found = _ATTRIBUTES.match(text, start, state.posMax)
-    if not found or not (slip := _fault(found, text[start - 1 : start] == "]")):
+    if not found or not (fault := _fault(found, text[start - 1 : start] == "]")):
         return False
-    slip.mark = (CLAIM_TEST.match(text, start, state.posMax) or found)[0]
-    return take(state, silent, len(slip.mark), "slip", piece=slip)
+    fault.mark = (CLAIM_TEST.match(text, start, state.posMax) or found)[0]
+    return take(state, silent, len(fault.mark), "slip", piece=fault)
 
 
 def _fault(found: re.Match[str], follows_bracket: bool) -> Slip | None:

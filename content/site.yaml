@@ -1,0 +1,2 @@
+title: lessonbake guides
+language: en-GB
