@@ -17,7 +17,7 @@ Point = tuple[float, float]
 _PLOT_HEIGHT = 240
 _ROW_HEIGHT = 22
 _CHARACTER_WIDTH = 7.5
-_NARROWEST = 270  # the legend wraps to fit a phone
+_NARROW, _WIDE = 284, 560  # room for the legend
 _COLUMNS = 1000  # points closer together than this are drawn as their lowest and highest
 _MOST_MARKERS = 30
 _MARKERS = (
@@ -118,19 +118,30 @@ def _grid(across: _Axis, up: _Axis, top: int) -> str:
 
 
 def _legend(names: list[str], prefix: str) -> tuple[str, int]:
-    """The legend, and how far down it reaches."""
-    entries, x, y = [], 0.0, 10
-    for index, name in enumerate(names):
-        width = 44 + len(name) * _CHARACTER_WIDTH
-        if x and x + width > _NARROWEST + 14:
-            x, y = 0, y + _ROW_HEIGHT
-        entries.append(
-            f'<g transform="translate({x:.0f} {y})"><g class="series-{index + 1}">'
-            f'<line x2="24" {_stroke(index)}/><use href="#{prefix}-{index}" x="12"/></g>'
-            f'<text x="30" dy="4">{escape(name)}</text></g>'
-        )
+    """The legend, and how far down it reaches. It fits a phone; on a wide page, each entry can move to its `--wide`."""
+    narrow, wide = _flow(names, _NARROW), _flow(names, _WIDE)
+    rows = max((row + 1 for _, row in narrow), default=1)
+    rows_saved = rows - max((row + 1 for _, row in wide), default=1)
+    entries = [
+        f'<g transform="translate({x} {10 + row * _ROW_HEIGHT})"'
+        f' style="--wide:translate({wide_x}px,{10 + (wide_row + rows_saved) * _ROW_HEIGHT}px)">'
+        f'<g class="series-{index + 1}"><line x2="24" {_stroke(index)}/><use href="#{prefix}-{index}" x="12"/></g>'
+        f'<text x="30" dy="4">{escape(name)}</text></g>'
+        for index, (name, (x, row), (wide_x, wide_row)) in enumerate(zip(names, narrow, wide, strict=True))
+    ]
+    return f'<g class="legend">{"".join(entries)}</g>', 10 + rows * _ROW_HEIGHT
+
+
+def _flow(names: list[str], room: int) -> list[tuple[int, int]]:
+    """Where each entry starts across, and its row."""
+    places, x, row = [], 0, 0
+    for name in names:
+        width = 44 + round(len(name) * _CHARACTER_WIDTH)
+        if x and x + width > room:
+            x, row = 0, row + 1
+        places.append((x, row))
         x += width
-    return f'<g class="legend">{"".join(entries)}</g>', y + _ROW_HEIGHT
+    return places
 
 
 def _stroke(index: int) -> str:
