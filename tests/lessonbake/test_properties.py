@@ -16,6 +16,7 @@ from lessonbake.read.options import read_info
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings, read_front_matter
 from lessonbake.render.body import BodyRenderer
+from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Links
 from lessonbake.runtime import assignments, chart, formats
 from lessonbake.runtime.records import Chart
@@ -168,3 +169,30 @@ def test_a_charts_points_lie_within_its_axes_whose_labels_differ(rng):
         assert all(0 <= y <= 240 for y in numbers[1::2]), line
         labels = [text.text for text in svg.findall(".//text[@text-anchor='end']")]
         assert 2 <= len(labels) == len(set(labels)) <= 8, line
+
+
+def test_highlighting_never_changes_the_code(rng):
+    pieces = [
+        "def ",
+        "f",
+        "print",
+        "(",
+        ")",
+        "'",
+        '"',
+        "'''",
+        "\\",
+        "#",
+        "\n",
+        " ",
+        "1.5e-3",
+        ".",
+        "@",
+        "<",
+        "&",
+        "é",
+        "²",
+    ]
+    for _ in range(2000):
+        code = "".join(rng.choices(pieces, k=rng.randint(0, 20)))
+        assert "".join(ElementTree.fromstring(highlighted(code, "python", {1})).itertext()) == code

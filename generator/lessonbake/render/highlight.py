@@ -2,13 +2,17 @@
 
 import functools
 import itertools
+import keyword
+import re
 from collections.abc import Collection
 from html import escape
 
-from pygments.lexer import Lexer
+from pygments.lexer import Lexer, RegexLexer, bygroups
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType, is_token_subtype
+from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, Text, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
+
+from lessonbake.read.options import PYTHON
 
 _CLASSES = (
     (Comment, "c"),
@@ -29,6 +33,33 @@ _CLASSES = (
     (Generic.Subheading, "f"),
 )
 
+_KEYWORD = rf"(?:{'|'.join(keyword.kwlist)})\b|(?:match|case)(?= [^=\n]*:$)"
+_BUILTIN = r"""(?x: abs | all | any | bool | bytes | chr | dict | divmod | enumerate | filter | float | format | getattr
+    | input | int | isinstance | iter | len | list | map | max | min | next | object | open | ord | pow | print | range
+    | repr | reversed | round | self | set | sorted | str | sum | super | tuple | type | zip
+    | [A-Z]\w*Error )\b(?!=[^=])"""
+_OPENS_STRING = r"(?i:[rbuft]{0,2})"
+
+
+class _PythonLexer(RegexLexer):
+    """Finds only what the theme colours. Pygments' own, which tells far more apart, took half of a build's time."""
+
+    flags = re.MULTILINE
+    tokens = {  # noqa: RUF012
+        "root": [
+            (rf"(?:[^\w#'\"@.]+|\.[^\W\d]\w*|(?!{_KEYWORD}|{_BUILTIN}|{_OPENS_STRING}['\"])[^\W\d]\w*)++", Text),
+            (r"#.*", Comment),
+            (rf"{_OPENS_STRING}(\"\"\"|''')(?s:\\.|.)*?(?:\1|\Z)", String),
+            (rf"{_OPENS_STRING}(['\"])(?:\\(?s:.)|.)*?(?:\1|$)", String),
+            (r"\.?\d(?:[eE][-+]\d|[\w.])*", Number),
+            (r"(def|class)([ \t]+)(\w+)", bygroups(Keyword, Text, Name.Function)),  # type: ignore[no-untyped-call]
+            (_KEYWORD, Keyword),
+            (_BUILTIN, Name.Builtin),
+            (r"(?<![\w)\]])@[\w.]+", Name.Decorator),
+            (r".", Text),
+        ]
+    }
+
 
 def highlighted(code: str, language: str, changed: Collection[int] = ()) -> str:
     """A `<pre>`, in which the `changed` lines, from 0, are marked."""
@@ -47,6 +78,8 @@ def highlighted(code: str, language: str, changed: Collection[int] = ()) -> str:
 
 @functools.cache
 def _lexer(language: str) -> Lexer | None:
+    if language in PYTHON:
+        return _PythonLexer()
     try:
         return get_lexer_by_name(language) if language else None
     except ClassNotFound:
