@@ -6,7 +6,7 @@ import sys
 import pytest
 from driver import REPOSITORY
 
-STAGES = ["runtime", "problems", "read", "run", "figures", "render", "publish", "build", "report", "progress", "cli"]
+STAGES = ["runtime", "problems", "read", "run", "figures", "locks", "render", "publish", "commands", "terminal", "cli"]
 
 
 def imported_by(path):

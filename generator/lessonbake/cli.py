@@ -1,20 +1,29 @@
 """The `lessonbake` command."""
 
+import functools
 import io
 import signal
 import sys
 import time
 import warnings
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from lessonbake import report
-from lessonbake.build import build
-from lessonbake.progress import progress_bar
+from lessonbake.commands.accept import Proposal, propose, settle
+from lessonbake.commands.bake import Outcome, WrongCall
+from lessonbake.commands.build import build
+from lessonbake.commands.check import CheckOptions, check
 from lessonbake.read.model import CONTENT
+from lessonbake.terminal.problem import described
+from lessonbake.terminal.progress import progress_bar
+from lessonbake.terminal.report import Report, count
 
 _INTERRUPTED = 130
+_MOST_SEEDS = 10_000
 
 _directory_option = click.option(
     "-C",
@@ -23,6 +32,7 @@ _directory_option = click.option(
     metavar="DIR",
     help="The project: the folder that holds content/. Default: this one.",
 )
+_pages_argument = click.argument("pages", nargs=-1, type=click.Path(path_type=Path), metavar="[PAGE]...")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -39,28 +49,25 @@ def main(context: click.Context, directory: Path | None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-@main.command("build")
-@_directory_option
-@click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
-@click.pass_obj
-def build_command(default_directory: Path, directory: Path | None, as_json: bool) -> None:
-    """Run the programs in content/ and write site/.
+def _project_command(act: Callable[..., tuple[Outcome, str]]) -> Callable[..., None]:
+    """Gives a command the options, report and exit status that all share. `act` gives its outcome and a summary."""
 
-    With any error, site/ stays as it was and the exit status is 1.
-    """
-    project = _checked(directory or default_directory)
-    started = time.perf_counter()
-    try:
-        with progress_bar() as progress:
-            outcome = build(project, progress)
-    except KeyboardInterrupt:
-        click.echo("Interrupted.", err=True)
-        sys.exit(_INTERRUPTED)
-    if as_json:
-        report.print_json(outcome)
-    else:
-        report.print_for_people(project, outcome, time.perf_counter() - started)
-    sys.exit(1 if outcome.errors else 0)
+    @_directory_option
+    @click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
+    @functools.wraps(act)
+    def command(directory: Path | None, as_json: bool, **options: Any) -> None:
+        project = _checked(directory or click.get_current_context().obj)
+        try:
+            outcome, summary = act(project, **options)
+        except WrongCall as wrong:
+            raise click.UsageError(str(wrong)) from None
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(_INTERRUPTED)
+        Report(project, as_json).show(outcome, summary)
+        sys.exit(1 if outcome.errors else 0)
+
+    return command
 
 
 def _checked(project: Path) -> Path:
@@ -71,3 +78,87 @@ def _checked(project: Path) -> Path:
     else:
         advice = f"Write a first page as {CONTENT}/index.md, or name the project's folder with -C DIR."
     raise click.UsageError(f"there is no {CONTENT}/ folder in {project}. {advice}")
+
+
+@main.command("build")
+@_project_command
+def build_command(project: Path) -> tuple[Outcome, str]:
+    """Run the programs in content/ and write site/.
+
+    It warns where figures differ from a lock. With any error, site/ stays as it was and the exit status is 1.
+    """
+    started = time.perf_counter()
+    with progress_bar() as progress:
+        outcome = build(project, progress)
+    ran = f", running {count(outcome.programs_run, 'program')}," if outcome.programs_run else ""
+    built = f"Built {count(outcome.pages, 'page')} into site/{ran} in {time.perf_counter() - started:.1f} s."
+    return outcome, "site/ was left as it was." if outcome.errors else built
+
+
+@main.command("check")
+@_pages_argument
+@click.option("--strict", is_flag=True, help="Count warnings as errors.")
+@click.option("--fix", is_flag=True, help="Rewrite each typed number that exactly one variable matches as a quote.")
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, _MOST_SEEDS),
+    metavar="N",
+    help="Instead, run on N other seeds, and show how often each claim holds and the range of each quote.",
+)
+@click.option(
+    "--site",
+    "deployed",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Instead, compare with the figures in this built site.",
+)
+@_project_command
+def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
+    """Run everything afresh, and show where the figures differ from the locks.
+
+    It also warns of numbers that are typed in the prose. It writes neither the locks nor site/.
+    """
+    options = CheckOptions(**given)
+    if options.fix and (options.seeds or options.deployed):
+        raise WrongCall("--fix goes with neither --seeds nor --site. Run it by itself.")
+    with progress_bar() as progress:
+        outcome = check(project, options, progress)
+    checked = f"Checked {count(outcome.pages, 'page')}"
+    if outcome.errors or outcome.to_accept or options.seeds:
+        return outcome, f"{checked}."
+    return (
+        outcome,
+        f"{checked}: the figures match {f'the site in {options.deployed}' if options.deployed else 'the locks'}.",
+    )
+
+
+@main.command("accept")
+@_pages_argument
+@click.option("--review", is_flag=True, help="Show each page's changes, and ask before recording them.")
+@_project_command
+def accept_command(project: Path, pages: tuple[Path, ...], review: bool) -> tuple[Outcome, str]:
+    """Run everything afresh, twice, and record the figures in the locks.
+
+    A page is refused if it has an error, or a figure that does not repeat.
+    """
+    with progress_bar() as progress:
+        outcome, proposals = propose(project, pages, progress)
+    settle(project, proposals, functools.partial(_author_agrees, project) if review else lambda _: True, outcome)
+    if outcome.errors:
+        return outcome, "The locks of pages with errors were left as they were."
+    if outcome.to_accept:
+        return outcome, f"Left {count(len(outcome.to_accept), 'lock')} unchanged."
+    return outcome, "Commit the change with the pages." if outcome.done else "The locks were already up to date."
+
+
+def _author_agrees(project: Path, proposal: Proposal) -> bool:
+    """With nobody there to answer, the answer is no."""
+    for change in proposal.changes:
+        click.echo(described(replace(change, advice="", severity="warning"), project, label="change"), err=True)
+    question = (
+        f"Remove {proposal.lock_file}?" if proposal.text is None else f"Accept the figures of {proposal.subject}?"
+    )
+    click.echo(f"{question} [y/N] ", nl=False, err=True)
+    answer = sys.stdin.readline()
+    click.echo("" if sys.stdin.isatty() else f"{answer.strip()}\n", err=True)
+    return answer.strip().lower() in ("y", "yes")

@@ -1,6 +1,6 @@
 """What is wrong with the lessons, as values. Every stage collects them, and they are printed once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -17,6 +17,9 @@ class Problem:
     @property
     def whole_message(self) -> str:
         return "\n".join(filter(None, [self.message, *self.details, self.advice]))
+
+    def as_warning(self) -> "Problem":
+        return replace(self, severity="warning")
 
 
 class Slip(Exception):

@@ -1,12 +1,13 @@
 """Every page's figures, from a plan and its results."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lessonbake.figures.exhibits import Exhibit, arrange
 from lessonbake.figures.failures import problem_of
 from lessonbake.figures.plan import Plan, Run
 from lessonbake.figures.quoted import Answerer, RunJobs
+from lessonbake.figures.volatile import is_volatile
 from lessonbake.problems import Problem
 from lessonbake.read.model import Phrase, Place, Quote, Site
 from lessonbake.runtime.records import Result, Value
@@ -18,6 +19,8 @@ class Figures:
 
     values: dict[Quote, str]
     exhibits: dict[Place, tuple[Exhibit, ...]]
+    answered_at_home: set[Quote] = field(default_factory=set)  # by the block above, as against a named program
+    volatile: set[Quote] = field(default_factory=set)
 
     def value(self, quote: Quote | None) -> str:
         """With a stand-in for one that is missing, so that the rest of the page can still be checked."""
@@ -33,6 +36,7 @@ def gather_figures(
     """By the page's path."""
     problems += filter(None, (problem_of(run, results, plan.programs[run.page.path]) for run in results))
     figures = {}
+    planned = {page.path for page in plan.pages}
     for path, page in site.pages.items():
         outputs = {
             Place(position, index): () if run.blocks[index].options.quiet else step.outputs
@@ -40,8 +44,13 @@ def gather_figures(
             if run in results
             for index, step in enumerate(results[run].steps)
         }
-        figures[path] = Figures({}, arrange(page, outputs, problems))
+        figures[path] = Figures({}, arrange(page, outputs, problems if path in planned else []))
     for ask, answer in Answerer(plan, results, problems).answer_all(run_jobs):
         if isinstance(answer, Value):
-            figures[ask.page.path].values[ask.quote] = answer.text
+            own = figures[ask.page.path]
+            own.values[ask.quote] = answer.text
+            if ask.is_inside and ask.quote.inside is None:
+                own.answered_at_home.add(ask.quote)
+            if is_volatile(ask):
+                own.volatile.add(ask.quote)
     return figures

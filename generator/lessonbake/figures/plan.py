@@ -1,7 +1,9 @@
 """Decide what must run, and which run answers each quote."""
 
 import builtins
+import functools
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lessonbake.figures.references import ProgramName, Reference, names_in, program_after_in
@@ -69,12 +71,14 @@ class _AlreadyReported(Exception):
 
 
 class Plan:
-    def __init__(self, site: Site, problems: list[Problem]) -> None:
+    def __init__(self, site: Site, problems: list[Problem], pages: Sequence[Page] | None = None) -> None:
+        """For those pages only, if any are given, with whatever they quote from others."""
         self._site = site
+        self.pages = list(site.pages.values() if pages is None else pages)
         self.programs = {path: _runs_of(page) for path, page in site.pages.items()}
         self._variants: dict[tuple[Run, tuple[tuple[str, str], ...]], Run] = {}
         self.asks: list[Ask] = []
-        for page in site.pages.values():
+        for page in self.pages:
             names = {program.name for program in page.programs if program.name}
             for quote in page.quotes:
                 try:
@@ -88,9 +92,18 @@ class Plan:
                     continue
 
     @property
+    def everything(self) -> list[Run]:
+        own = [run for page in self.pages for run in self.programs[page.path]]
+        quoted = [run for ask in self.asks for run in (ask.run, *(source for _, source in ask.references)) if run]
+        return list(dict.fromkeys([*own, *quoted]))
+
+    @functools.cached_property
     def runs(self) -> list[Run]:
-        everything = [*(run for runs in self.programs.values() for run in runs), *self._variants.values()]
-        return [run for run in everything if not run.program.is_broken]
+        """Those that can be run."""
+        return [run for run in self.everything if not run.program.is_broken]
+
+    def jobs(self, lists_numbers: bool = False) -> list[Job]:
+        return [replace(run.job(), lists_numbers=lists_numbers and not run.first_asked) for run in self.runs]
 
     def _ask(self, page: Page, quote: Quote, programs: set[str]) -> Ask:
         names = names_in(quote.question.expression, programs)

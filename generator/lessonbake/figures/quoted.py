@@ -16,8 +16,11 @@ _RECORDS = ("plots", "printed", "robot")  # what every program has, besides its 
 
 
 class Answerer:
-    def __init__(self, plan: Plan, results: Mapping[Run, Result], problems: list[Problem]) -> None:
+    def __init__(
+        self, plan: Plan, results: Mapping[Run, Result], problems: list[Problem], reports_false_claims: bool = True
+    ) -> None:
         self._plan, self._results, self._problems = plan, results, problems
+        self._reports_false_claims = reports_false_claims
 
     def answer_all(self, run_jobs: RunJobs) -> list[tuple[Ask, Value | Verdict]]:
         """Quotes that mix programs are answered by one more job for each page, which sees only their plain data."""
@@ -58,7 +61,7 @@ class Answerer:
             if answer.missing_name:
                 advice = self._where_else(ask, answer.missing_name) or advice or _where_it_runs(ask)
             self._report(ask, f"cannot {verb} `{expression}`: {answer.message}", advice or _where_it_runs(ask))
-        elif isinstance(answer, Verdict) and not answer.holds:
+        elif isinstance(answer, Verdict) and not answer.holds and self._reports_false_claims:
             self._report(
                 ask,
                 f'the claim "{ask.quote.words}" is false: `{expression}` does not hold',

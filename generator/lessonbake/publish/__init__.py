@@ -1,1 +1,1 @@
-"""Files to site/."""
+"""Files to disk."""

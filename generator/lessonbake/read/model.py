@@ -89,6 +89,7 @@ class Heading:
 class Page:
     path: str  # relative to content/
     settings: PageSettings
+    body: str  # its text, with blank lines in place of the front matter
     title: Phrase
     description: Phrase
     tokens: list[Token]

@@ -43,6 +43,7 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
     return Page(
         path=path,
         settings=settings,
+        body=body,
         title=title or (headings[0].text if headings else ()) or (file_name,),
         description=description,
         tokens=tokens,

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from lessonbake.figures.exhibits import Exhibit
 from lessonbake.figures.gather import Figures
+from lessonbake.locks import deployed
 from lessonbake.problems import Problem
 from lessonbake.read.model import Block, Page, Place
 from lessonbake.read.syntax.parser import github_markdown
@@ -17,8 +18,6 @@ from lessonbake.render.links import relative_href
 from lessonbake.render.mathml import BadTex, as_mathml
 from lessonbake.runtime import chart
 from lessonbake.runtime.records import Chart, Output, Picture, Rich, Table, Text, Traceback
-
-PICTURES = "_figures"
 
 
 class BlockRenderer:
@@ -68,7 +67,7 @@ class BlockRenderer:
                 return f'<div class="rich"{label}>{self._rich(output, block)}</div>\n'
 
     def _picture(self, picture: Picture, alt: str) -> str:
-        path = f"{PICTURES}/{hashlib.sha256(picture.data).hexdigest()[:16]}.{picture.suffix}"
+        path = f"{deployed.FOLDER}/{hashlib.sha256(picture.data).hexdigest()[:16]}.{picture.suffix}"
         self.pictures[path] = picture.data
         size = f' width="{picture.size[0]}" height="{picture.size[1]}"' if picture.size else ""
         kind = "picture line-art" if picture.is_line_art else "picture"

@@ -1,13 +1,14 @@
 """Every file of the site."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from markupsafe import Markup
 
 from lessonbake.figures.gather import Figures
+from lessonbake.locks.deployed import receipt_for
 from lessonbake.problems import Problem
 from lessonbake.read.model import Lesson, Page, Site
 from lessonbake.render import theme
@@ -34,8 +35,10 @@ class Section:
     entries: list[Entry]
 
 
-def render_site(project: Path, site: Site, figures: Mapping[str, Figures], problems: list[Problem]) -> Files:
-    return _SiteRenderer(project, site, figures, problems).render()
+def render_site(
+    project: Path, site: Site, pages: Sequence[Page], figures: Mapping[str, Figures], problems: list[Problem]
+) -> Files:
+    return _SiteRenderer(project, site, figures, problems).render(pages)
 
 
 class _SiteRenderer:
@@ -53,8 +56,8 @@ class _SiteRenderer:
         self._title = site.settings.title or (self._entries[self._home.path].title if self._home else "Lessons")
         self._files: Files = {".nojekyll": b"", **self._theme.files}
 
-    def render(self) -> Files:
-        for page in self._site.pages.values():
+    def render(self, pages: Sequence[Page]) -> Files:
+        for page in pages:
             self._render_page(page)
         if not self._home:
             blank = dict.fromkeys(["heading", "body", "contents", "author", "date", "tags"], "")
@@ -72,7 +75,7 @@ class _SiteRenderer:
         self._links.add_listed_files(page)
         figures, settings = self._figures[page.path], page.settings
         has_own_title = any(each.level == 1 for each in page.headings) or (page.headings and not settings.title)
-        self._write(
+        html = self._write(
             "home.html" if page is self._home else "page.html",
             self._entries[page.path],
             settings.language,
@@ -89,8 +92,9 @@ class _SiteRenderer:
             tags=settings.tags,
             sections=self._sections(renderer.pages_linked) if page is self._home else [],
         )
+        self._files |= receipt_for(page, figures, html)
 
-    def _write(self, template: str, page: Entry, language: str, **context: object) -> None:
+    def _write(self, template: str, page: Entry, language: str, **context: object) -> str:
         html = self._theme.render(
             template,
             page=page,
@@ -101,6 +105,7 @@ class _SiteRenderer:
             **context,
         )
         self._files[f"{page.address}index.html"] = html.encode(errors="replace")
+        return html
 
     def _sections(self, linked: set[str]) -> list[Section]:
         """For the home page: each unit of each course, and then the pages that it gives no other way to reach."""

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
@@ -35,8 +35,10 @@ _ENVIRONMENT = {
 class Runner:
     """Use it in a `with`, which ends every worker and all that they started."""
 
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, environment: Mapping[str, str] | None = None) -> None:
+        """`environment` overrides the one that programs otherwise get."""
         self._project = project
+        self._environment = {**os.environ, **_ENVIRONMENT, **(environment or {})}
         self._libraries = LibraryFinder(project / "content")
         self._threads = ThreadPoolExecutor(_cores())
         self._own = threading.local()
@@ -77,18 +79,18 @@ class Runner:
             with self._lock:
                 if self._is_closed:
                     raise InterruptedError
-                worker = self._own.worker = _Worker(self._project, libraries)
+                worker = self._own.worker = _Worker(self._project, libraries, self._environment)
                 self._workers.append(worker)
         return worker.run(job)
 
 
 class _Worker:
-    def __init__(self, project: Path, libraries: Libraries) -> None:
+    def __init__(self, project: Path, libraries: Libraries, environment: dict[str, str]) -> None:
         self.libraries = libraries
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "lessonbake.run.worker", project, *libraries],
-            env=os.environ | _ENVIRONMENT,
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -150,7 +150,7 @@ class _Transcript:
     def _take(self, event: Event | Reached) -> None:
         match event:
             case StepEnded():
-                self._steps.append(StepResult(tuple(self._outputs), event.names, {}))
+                self._steps.append(StepResult(tuple(self._outputs), event.names, {}, event.numbers))
                 self._outputs = []
             case Asking():
                 self._asking, self._seconds_left = event.question, self.deadline - time.monotonic()

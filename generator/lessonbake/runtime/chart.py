@@ -6,11 +6,12 @@ axis labels hang outside the drawing, so the page leaves `--gutter` free on its 
 
 import itertools
 import math
+from array import array
 from dataclasses import dataclass
 from html import escape
 
 from lessonbake.runtime.formats import formatted
-from lessonbake.runtime.records import Chart
+from lessonbake.runtime.records import Chart, Column, Series
 
 Point = tuple[float, float]
 
@@ -41,6 +42,13 @@ class _Axis:
 
     def fraction(self, value: float) -> float:
         return (value - self.ticks[0]) / (self.end - self.ticks[0])
+
+
+def as_series(chart: Chart) -> list[Series]:
+    def column(name: str, line: list[Point], index: int) -> Column:
+        return Column(name, array("d", (point[index] for point in line)))
+
+    return [Series("", name, (column("time", line, 0), column("value", line, 1))) for name, line in chart.lines.items()]
 
 
 def describe(chart: Chart) -> str:

@@ -2,11 +2,15 @@
 
 import collections
 import io
+import numbers
 import pickle
 import sys
+from contextlib import suppress
+from decimal import Decimal
 from types import SimpleNamespace
 from typing import Any
 
+_SHORT = 20
 _LIBRARY_TYPES = {
     "builtins": {"complex", "range", "slice"},
     "collections": {"Counter", "OrderedDict", "deque"},
@@ -35,6 +39,23 @@ def is_inert(value: object) -> bool:
     except NotPlain:
         return False
     return True
+
+
+def numbers_in(variables: dict[str, Any]) -> dict[str, float]:
+    """The variables that are numbers, and the numbers in those that are short lists, dicts or arrays, by expression."""
+    found = {}
+    for name, value in variables.items():
+        items: list[tuple[object, object]] = []
+        if type(value) is dict and len(value) <= _SHORT:
+            items = [(key, item) for key, item in value.items() if type(key) in (str, int)]
+        elif (type(value) in (list, tuple) or (_is_numpy_data(value) and value.ndim == 1)) and len(value) <= _SHORT:
+            items = list(enumerate(value))
+        for expression, item in [(name, value), *((f"{name}[{key!r}]", item) for key, item in items)]:
+            is_number = isinstance(item, numbers.Real | Decimal) and not isinstance(item, bool)
+            if is_number and not name.startswith("_"):
+                with suppress(OverflowError, TypeError, ValueError):
+                    found[expression] = float(item)  # type: ignore[arg-type]
+    return found
 
 
 def _dump(value: object, pickler: pickle.Pickler) -> None:

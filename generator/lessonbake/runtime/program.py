@@ -101,7 +101,9 @@ class RunningProgram:
         except Exception as raised:
             self._fail(f"its figure cannot be drawn: {errors.summary(raised)}", "Look at its labels and data.")
         self._show_chart()
-        self._host.report(StepEnded(self._names()))
+        self._host.report(
+            StepEnded(self._names(), plain.numbers_in(self._variables) if self._job.lists_numbers else {})
+        )
         self._answer_questions(step)
 
     def _judge(self, step: Step, error: BaseException | None) -> None:

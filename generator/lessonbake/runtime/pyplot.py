@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from lessonbake.runtime.chart_data import chart_data
 from lessonbake.runtime.imports import when_imported
 from lessonbake.runtime.records import Picture
 
@@ -65,7 +66,7 @@ def take_picture(figure: Any) -> Picture:
     size = (
         (round(float(points[1]) * _PIXELS_PER_POINT), round(float(points[2]) * _PIXELS_PER_POINT)) if points else None
     )
-    return Picture(svg, "svg", size, _is_line_art(figure), _describe(figure))
+    return Picture(svg, "svg", size, _is_line_art(figure), _describe(figure), *chart_data(figure))
 
 
 def _as_svg(figure: Any, **options: str) -> tuple[bytes, bool]:

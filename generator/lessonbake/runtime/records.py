@@ -3,6 +3,7 @@
 All are plain values. None holds a page's line numbers or a path of this machine, so moving prose changes none.
 """
 
+from array import array
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,6 +46,7 @@ class Job:
     language: str
     keep: frozenset[str] = frozenset()  # the variables that quotes want as plain data
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
+    lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
     is_replay: bool = False  # run only for its one question, which may therefore disturb it
 
 
@@ -61,12 +63,30 @@ class Traceback:
 
 
 @dataclass(frozen=True)
+class Column:
+    """One coordinate of a series' points."""
+
+    name: str
+    values: "array[float]"
+    is_logarithmic: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    panel: str  # empty where the chart has only one
+    name: str
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
 class Picture:
     data: bytes
     suffix: str
     size: tuple[int, int] | None = None  # in CSS pixels
     is_line_art: bool = False  # drawn on white and without a colour scale, so a dark page may swap light for dark
     description: str = ""  # stands in when the author gave no alt text
+    series: tuple[Series, ...] = ()
+    labels: tuple[str, ...] = ()  # the text in it that may be a result: categories, and whatever holds a digit
     alt: str | None = None
     caption: str | None = None
 
@@ -155,6 +175,7 @@ class StepResult:
     outputs: tuple[Output, ...]
     names: frozenset[str]  # the program's variables at the end of the step
     answers: dict[Question, Answer]
+    numbers: dict[str, float] = field(default_factory=dict)  # by expression: `error`, `errors['line']`
 
 
 @dataclass(frozen=True)
@@ -170,6 +191,7 @@ class Result:
 @dataclass(frozen=True)
 class StepEnded:
     names: frozenset[str]
+    numbers: dict[str, float]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What each command does, as the stages in order. They print nothing."""

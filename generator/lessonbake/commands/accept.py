@@ -1,0 +1,102 @@
+"""`lessonbake accept`."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lessonbake.commands.bake import Outcome, Progress, bake, read
+from lessonbake.locks import repeating, review
+from lessonbake.locks.drift import changes_since
+from lessonbake.locks.file import VERSION, Lock, as_text
+from lessonbake.locks.record import PageRecord, as_lock
+from lessonbake.problems import Problem
+from lessonbake.publish.atomic import replace_file
+from lessonbake.read.model import Site
+from lessonbake.read.paths import is_page
+from lessonbake.render.site import render_site
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One lock to write or remove."""
+
+    subject: str  # the page's file, or the lock's if it has no page
+    lock_file: str
+    text: str | None  # None to remove it
+    changes: list[Problem]  # what an author who reviews it is shown
+
+
+def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[Outcome, list[Proposal]]:
+    """A page with an error, or with a figure that does not repeat, gets no proposal. The other pages still do."""
+    outcome = Outcome()
+    site, pages = read(project, named, progress, outcome)
+    started = time.monotonic()
+    baked = bake(project, site, pages, progress, outcome)
+    render_site(project, site, pages, baked.figures, outcome.problems)  # which finds broken links and bad TeX
+    faulty = {problem.file for problem in outcome.problems if problem.severity == "error"}
+    if not all(map(is_page, faulty)):  # such as site.yaml, on which every page depends
+        return outcome, []
+
+    records = [record for record in baked.records() if record.is_whole and record.page.file not in faulty]
+    if repeating.reads_clock((record.page for record in records), site.content):
+        time.sleep(max(0.0, started + 1.5 - time.monotonic()))  # or a clock that shows seconds might not have moved
+    standings = [review.standing_of(site, record) for record in _repeatable(project, site, records, progress, outcome)]
+
+    proposals = []
+    for standing in standings:
+        if standing.unusable and standing.unusable.is_newer:
+            outcome.problems.append(standing.unusable.problem)
+        elif standing.needs_accepting:
+            proposals.append(_proposal(standing))
+    orphans = [] if named else review.orphans(site)
+    return outcome, proposals + [Proposal(file, file, None, [review.orphan_problem(file)]) for file in orphans]
+
+
+def _repeatable(
+    project: Path, site: Site, records: list[PageRecord], progress: Progress, outcome: Outcome
+) -> list[PageRecord]:
+    def run_again(these: list[PageRecord], environment: dict[str, str]) -> tuple[dict[str, PageRecord], Outcome]:
+        again = Outcome(programs_run=outcome.programs_run)
+        baked = bake(project, site, [record.page for record in these], progress, again, environment)
+        outcome.programs_run = again.programs_run
+        return {record.page.path: record for record in baked.records()}, again
+
+    second, again = run_again(records, repeating.other_circumstances())
+    outcome.problems += map(repeating.only_on_second_run, again.problems)
+    faulty = {problem.file for problem in again.problems}
+    records = [record for record in records if second[record.page.path].is_whole and record.page.file not in faulty]
+    differing = {
+        record.page.path: record for record in records if repeating.differences(record, second[record.page.path])
+    }
+    third, _ = run_again(list(differing.values()), repeating.other_time_zone())
+    for path, record in differing.items():
+        outcome.problems += repeating.refusals(record, second[path], third[path], site.content)
+    return [record for record in records if record.page.path not in differing]
+
+
+def _proposal(standing: review.Standing) -> Proposal:
+    record = standing.record
+    if standing.lock is None:  # then all of it is new
+        standing = review.Standing(record, None, changes_since(Lock(VERSION), record), standing.unusable)
+    text = as_text(as_lock(record)) if record.has_figures else None
+    return Proposal(record.page.file, standing.lock_file, text, list(review.drift_problems(standing)))
+
+
+def settle(project: Path, proposals: list[Proposal], agrees: Callable[[Proposal], bool], outcome: Outcome) -> None:
+    for proposal in proposals:
+        if not agrees(proposal):
+            outcome.to_accept.append(proposal.subject)
+            continue
+        try:
+            if proposal.text is None:
+                (project / proposal.lock_file).unlink(missing_ok=True)
+            else:
+                replace_file(project / proposal.lock_file, proposal.text.encode())
+        except OSError as error:
+            advice = "It is as it was. Check that the disk has room, and that you may write to its folder."
+            outcome.problems.append(
+                Problem(proposal.lock_file, 1, f"this lock was not changed: {error.strerror}", advice)
+            )
+        else:
+            outcome.done.append(f"{'Removed' if proposal.text is None else 'Wrote'} {proposal.lock_file}")

@@ -1,0 +1,200 @@
+"""Decimals typed in prose, which nothing keeps true, and the quotes that could take their place."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from markdown_it.token import Token
+
+from lessonbake.figures.plan import Run
+from lessonbake.problems import Problem
+from lessonbake.read.model import Page, Place
+from lessonbake.read.options import PYTHON
+from lessonbake.read.page import read_page
+from lessonbake.runtime.assignments import parse
+from lessonbake.runtime.formats import formatted
+from lessonbake.runtime.records import Result, Text
+
+_DECIMAL = re.compile(
+    r"""(?<![^\W_])(?<![.\\#§])(?<!\d[,:])(?<![^\W\d][-_])  # not part of a name, a longer number or a time
+        (?P<sign>(?<![\w%)])[-−])?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)\.(?P<places>\d++))(?P<exponent>[eE][-+]?\d+)?+
+        (?!\.\w|/\w*\.\w*[^\W\d]|/\d{5}|\s?[ap]\.?m\b)      # nor of a date, a version, a file name or a time
+        (?P<percent>%)?""",
+    re.VERBOSE,
+)
+_NAMES_A_VERSION_OR_PLACE = re.compile(
+    r"""(?:\b(?: version | release | edition | v | python | numpy | scipy | pandas | matplotlib | jupyter | ubuntu
+               | debian | macos | ios | android | windows | html | http | usb | bluetooth | web | apache | gpl
+               | (?-i:BY|BY-SA)
+               | section | chapter | lesson | unit | part | figure | fig | table | equation | eq | exercise | question
+               | example | problem | theorem | appendix | doi )s?\.?:?[*_]*\s+[*_(]*
+          (?:\d[\d.]*(?:,?\s+(?:and|or|to)\s+|,\s+|[-–]))*
+        | (?:://|www\.)\S* )$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HTML_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)([^>]*)>")
+_EXEMPT_ELEMENTS = re.compile(r"a|code|kbd|pre|samp|script|style|math|svg|time|h[1-6]", re.IGNORECASE)
+_MARKER = re.compile(r"7357(\d+)\.7357")
+_MOST_SUGGESTED = 4
+
+
+@dataclass(frozen=True)
+class TypedNumber:
+    line: int
+    column: int
+    text: str
+    quotes: tuple[str, ...]  # those that would show the same text
+    rewrite: str | None  # the quote, if exactly one variable has this value
+    hint: str = ""
+
+    def as_problem(self, file: str) -> Problem:
+        if len(self.quotes) > 1:
+            advice = f"It could be {' or '.join(self.quotes[:_MOST_SUGGESTED])}."
+        elif self.quotes:
+            advice = f"Write {self.quotes[0]}" + (", or run `lessonbake check --fix`." if self.rewrite else ".")
+        else:
+            advice = self.hint or "No variable has this value, so it may be out of date already. Quote the value."
+        advice += f" If it is meant to stay as it is, write [{self.text}]{{.fixed}}."
+        message = f"{self.text} is typed, so it will not follow the programs"
+        return Problem(file, self.line, message, advice, self.text, severity="warning")
+
+
+def typed_numbers(page: Page, runs: Sequence[Run], results: Mapping[Run, Result]) -> list[TypedNumber]:
+    """`runs` are the page's programs, run with `lists_numbers`."""
+    if not page.programs:
+        return []
+    literals = _literals(page)
+    found = [number for number in _DECIMAL.finditer(page.body) if not _is_exempt(number, literals)]
+    return [_with_quotes(page, number, runs, results) for number in _in_prose(page, found)]
+
+
+def _literals(page: Page) -> set[float]:
+    """Those in its code, in its fences of Python that do not run, and in its quotes."""
+    codes = [block.code for program in page.programs for block in program.blocks]
+    codes += [each.content for each in page.tokens if each.type == "fence" and each.info.strip().lower() in PYTHON]
+    codes += [f"({quote.question.expression}\n)" for quote in page.quotes if not quote.question.is_claim]
+    literals = set()
+    for code in codes:
+        with suppress(SyntaxError):
+            constants = (node.value for node in ast.walk(parse(code)) if isinstance(node, ast.Constant))
+            literals |= {value for value in constants if isinstance(value, int | float) and not isinstance(value, bool)}
+    return literals
+
+
+def _is_exempt(number: re.Match[str], literals: set[float]) -> bool:
+    digits = number["digits"].replace(",", "") + (number["exponent"] or "")
+    if float(digits) in literals or (number["percent"] and float(f"{float(digits) / 100:.12g}") in literals):
+        return True
+    return bool(_NAMES_A_VERSION_OR_PLACE.search(number.string[max(0, number.start() - 80) : number.start()]))
+
+
+def _in_prose(page: Page, numbers: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Tokens keep no columns. So each number is swapped for one that says which it is, and the page is read again."""
+    if not numbers:
+        return []
+    labels = [re.escape(label) for label in re.findall(r"^ {0,3}\[([^\]\n]+)\]:", page.body, re.MULTILINE)]
+    references = re.finditer(rf"\[(?:{'|'.join(labels)})\]", page.body, re.IGNORECASE) if labels else ()
+    in_references = {position for found in references for position in range(*found.span())}
+    pieces, position = [], 0
+    for index, number in enumerate(numbers):
+        if number.start() not in in_references:  # which must stay as they are, to match their definitions
+            pieces += [page.body[position : number.start("digits")], f"7357{index}.7357"]
+            position = number.end("digits")
+    marked = read_page(page.path, page.settings, "".join(pieces) + page.body[position:], [])
+    captions = [token for labelling in marked.labellings for token in labelling.caption or []]
+    indexes = {int(index) for text in _prose([*marked.tokens, *captions]) for index in _MARKER.findall(text)}
+    return [number for index, number in enumerate(numbers) if index in indexes]
+
+
+def _prose(tokens: Iterable[Token]) -> Iterator[str]:
+    """The text outside headings, links, claims, `.fixed`, code and TeX."""
+    depth = 0
+    elements: list[str] = []  # the exempt HTML elements that are open
+    for token in tokens:
+        if token.type.startswith(("heading_", "link_", "claim_")):
+            depth += token.nesting
+        elif token.type in ("html_block", "html_inline"):
+            markup = "".join(piece for piece in token.meta["pieces"] if isinstance(piece, str))
+            parts = _HTML_TAG.split(markup)
+            for text, closes, tag, attributes in zip(
+                *(([*parts, "", "", ""])[start::4] for start in range(4)), strict=True
+            ):
+                if not depth and not elements:
+                    yield text
+                if closes and elements[-1:] == [tag.lower()]:
+                    elements.pop()
+                elif not closes and (_EXEMPT_ELEMENTS.fullmatch(tag) or re.search(r"\bfixed\b", attributes)):
+                    elements.append(tag.lower())
+        elif not depth and not elements and token.type != "image":
+            yield from [token.content] if token.type == "text" else _prose(token.children or [])
+
+
+def _with_quotes(page: Page, number: re.Match[str], runs: Sequence[Run], results: Mapping[Run, Result]) -> TypedNumber:
+    body, start = page.body, number.start()
+    line, column = body.count("\n", 0, start) + 1, start - body.rfind("\n", 0, start) - 1
+    kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
+    spec = f"{',' * (',' in number['digits'])}.{len(number['places'])}{kind}"
+    wanted = number[0].replace("−", "-")
+    matches = [
+        (expression, run)
+        for expression, value, run in _variables(page, line, runs, results)
+        if formatted(value, spec) == wanted
+    ]
+    variables = [match for match in matches if "[" not in match[0]]
+    quotes = [f"{{{{ {expression}:{spec} }}}}" for expression, run in variables or matches if not run]
+    hint = ""
+    if unnamed := next(((expression, run) for expression, run in matches if run), None):
+        hint = f"It is the value of `{unnamed[0]}` in {unnamed[1].name}: give that an `id=`, and quote it."
+    elif fence := _printed_at(wanted, runs, results):
+        hint = f"The block on line {fence} prints this value. Keep it in a variable, and quote that."
+    # Braces beside a brace or after a backslash would be read differently, and so would emphasis within a word.
+    is_cramped = re.search(r"(?:[{\\]|[^\W_][*_~]+)$", body[max(0, start - 4) : start]) or re.match(
+        r"\}|[*_~]+[^\W_]", body[number.end() : number.end() + 4]
+    )
+    rewrite = quotes[0] if len(variables) == len(quotes) == 1 and not is_cramped else None
+    return TypedNumber(line, column, number[0], tuple(quotes), rewrite, hint)
+
+
+def _variables(
+    page: Page, line: int, runs: Sequence[Run], results: Mapping[Run, Result]
+) -> Iterator[tuple[str, float, Run | None]]:
+    """Each number that the page's programs hold, as a quote on that line would name it.
+
+    One that no quote there can reach comes with its run, which has no name.
+    """
+    places = (Place(position, index) for position, run in enumerate(runs) for index in range(len(run.blocks)))
+    above = [(fence, place) for place in places if (fence := runs[place.program].blocks[place.block].fence) <= line]
+    home = max(above)[1] if above else None
+    for position, run in enumerate(runs):
+        steps = results[run].steps if run in results else ()
+        if len(steps) < len(run.blocks):
+            continue
+        here = steps[home.block].numbers if home and home.program == position else {}
+        for expression, value in here.items():
+            if page.program_named(expression.partition("[")[0]) is None:
+                yield expression, value, None
+        for expression, value in steps[-1].numbers.items():
+            if here.get(expression) != value:
+                name = run.program.name
+                yield (f"{name}.{expression}", value, None) if name else (expression, value, run)
+
+
+def _printed_at(text: str, runs: Sequence[Run], results: Mapping[Run, Result]) -> int | None:
+    whole = re.compile(rf"(?<![\d.]){re.escape(text)}(?!\d)")
+    for run in runs:
+        for block, step in zip(run.blocks, results[run].steps if run in results else (), strict=False):
+            if any(isinstance(output, Text) and whole.search(output.text) for output in step.outputs):
+                return block.fence
+    return None
+
+
+def rewritten(source: str, numbers: Iterable[TypedNumber]) -> str:
+    """A page's text as it is on disk, line ends and byte-order mark included, with those numbers as quotes."""
+    mark = "\ufeff" * source.startswith("\ufeff")
+    lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", source.removeprefix(mark))
+    for number in sorted(numbers, key=lambda number: number.column, reverse=True):
+        line, end = lines[number.line - 1], number.column + len(number.text)
+        lines[number.line - 1] = f"{line[: number.column]}{number.rewrite}{line[end:]}"
+    return mark + "".join(lines)

@@ -1,0 +1,149 @@
+"""A chart's values as one line of a lock, and whether they have moved since.
+
+A short column is listed. A long one is cut into parts, and each part is kept as its mean, which says how far it moved,
+and as a checksum, which notices a single point. The checksum is a weighted sum and not a hash, so that it can be
+compared with a tolerance: a hash of rounded values would flip whenever noise carried one over a rounding boundary.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lessonbake.runtime.records import Column
+
+TOLERANCE = 2e-6  # about six significant digits
+
+_LONGEST_LISTED = 48
+_PARTS = 8
+_NOISE_PER_POINT = 4e-7  # a few of float32's last bits, which add up as a random walk
+_NOT_FINITE = {"nan": 2001.0, "inf": 2002.0, "-inf": 2003.0}  # beyond what any finite value is scaled to
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+_NUMBER = r"(?:-?(?:\d+(?:\.\d+)?(?:e[-+]\d+)?|inf)|nan)"
+_EACH_PART = rf"((?: {_NUMBER}){{{_PARTS}}})"
+_SUMMARY = (
+    rf"(\d+) values from ({_NUMBER}) to ({_NUMBER}); means{_EACH_PART}; checks{_EACH_PART}; floor ([1-9]e[-+]\d+)"
+)
+PATTERN = rf"^(?:{_SUMMARY}|(?:{_NUMBER}(?: {_NUMBER})*)?)$"
+
+
+@dataclass(frozen=True)
+class Values:
+    """A column, with the size below which its values are compared absolutely, not to so many digits."""
+
+    numbers: Sequence[float]
+    floor: float
+
+
+def with_floors(columns: Sequence[tuple[str, Column]]) -> list[Values]:
+    """Each column comes with its panel's name. The floor is a thousandth of the largest value along the same axis."""
+    largest: dict[tuple[str, str], float] = {}
+    for panel, column in columns:
+        size = max(map(abs, filter(math.isfinite, column.values)), default=0.0)
+        largest[panel, column.name] = max(size, largest.get((panel, column.name), 0.0))
+    return [
+        Values(column.values, max(1e-300, 0 if column.is_logarithmic else largest[panel, column.name] / 1000))
+        for panel, column in columns
+    ]
+
+
+def as_text(values: Values) -> str:
+    numbers = values.numbers
+    if len(numbers) <= _LONGEST_LISTED:
+        return " ".join(map(_short, numbers))
+    floor = f"{values.floor:.0e}"
+    low, high = map(_short, _extremes(numbers))
+    parts = [numbers[start:end] for start, end in _bounds(len(numbers))]
+    means = " ".join(_short(_mean(part)) for part in parts)
+    checks = " ".join(f"{_checksum(part, float(floor)):.6f}" for part in parts)
+    return f"{len(numbers)} values from {low} to {high}; means {means}; checks {checks}; floor {floor}"
+
+
+def movement(locked: str, values: Values) -> str | None:
+    """How the values differ from those that `as_text` gave `locked` for, in words, or None if they do not."""
+    summary = re.fullmatch(_SUMMARY, locked)
+    count = int(summary[1]) if summary else len(locked.split())
+    if count != len(values.numbers):
+        return f"had {count:,} values, and now has {len(values.numbers):,}"
+    return _long_movement(summary, values) if summary else _short_movement([*map(float, locked.split())], values)
+
+
+def _short_movement(old: list[float], values: Values) -> str | None:
+    pairs = enumerate(zip(old, values.numbers, strict=True), 1)
+    moved = [(place, was, now) for place, (was, now) in pairs if _differ(was, now, values.floor)]
+    if not moved:
+        return None
+    place, was, now = max(
+        moved, key=lambda move: abs(move[2] - move[1]) if math.isfinite(move[2] - move[1]) else math.inf
+    )
+    how = f"from {_short(was)} to {_short(now)}" + (f" ({now - was:+.3g})" if math.isfinite(now - was) else "")
+    if len(moved) == 1:
+        return f"moved at point {place} of {len(old)}, {how}"
+    return f"moved at {len(moved)} of {len(old)} points, most at point {place}, {how}"
+
+
+def _long_movement(summary: re.Match[str], values: Values) -> str | None:
+    low, high, floor = float(summary[2]), float(summary[3]), float(summary[6])
+    moved = []
+    for (start, end), mean, check in zip(_bounds(int(summary[1])), summary[4].split(), summary[5].split(), strict=True):
+        part = values.numbers[start:end]
+        size = max(map(abs, filter(math.isfinite, part)), default=0.0)
+        slack = TOLERANCE + _NOISE_PER_POINT * math.sqrt(len(part))
+        if _differ(float(mean), _mean(part), floor + size) or abs(_checksum(part, floor) - float(check)) > slack:
+            moved.append((start, end, _mean(part) - float(mean)))
+    if not moved:
+        return None
+    start, end, shift = max(moved, key=lambda part: abs(part[2]))
+    among = f"among points {start + 1:,} to {end:,} of {len(values.numbers):,}"
+    if len(moved) == 1:
+        words = f"moved {among}, by {shift * (end - start):+.3g} in all"
+    else:
+        words = f"moved in {len(moved)} of its {_PARTS} parts, most {among}, by {shift:+.3g} on average"
+    new_low, new_high = _extremes(values.numbers)
+    if _differ(low, new_low, floor) or _differ(high, new_high, floor):
+        words += f"; it ran from {_short(low)} to {_short(high)}, and now from {_short(new_low)} to {_short(new_high)}"
+    return words
+
+
+def _extremes(numbers: Sequence[float]) -> tuple[float, float]:
+    finite = list(filter(math.isfinite, numbers)) or [math.nan]
+    return min(finite), max(finite)
+
+
+def _short(number: float) -> str:
+    return f"{number + 0.0:.7g}"
+
+
+def _differ(was: float, now: float, floor: float) -> bool:
+    if not (math.isfinite(was) and math.isfinite(now)):
+        return str(was) != str(now)
+    return abs(was - now) > TOLERANCE * (max(abs(was), abs(now)) + floor)
+
+
+def _bounds(count: int) -> list[tuple[int, int]]:
+    return list(itertools.pairwise(count * part // _PARTS for part in range(_PARTS + 1)))
+
+
+def _mean(numbers: Sequence[float]) -> float:
+    return math.fsum(number / len(numbers) for number in numbers if math.isfinite(number))
+
+
+def _checksum(numbers: Sequence[float], floor: float) -> float:
+    """Weights differ, so that order counts, and alternate in sign, so that noise common to all points cancels.
+
+    asinh makes a change count in proportion to its value, down to the floor.
+    """
+    return math.fsum(
+        (1 + index * _GOLDEN % 1) * (-1 if index % 2 else 1) * _scaled(number, floor)
+        for index, number in enumerate(numbers)
+    )
+
+
+def _scaled(number: float, floor: float) -> float:
+    if not math.isfinite(number):
+        return _NOT_FINITE[str(number)]
+    if abs(number) > floor * 1e9:  # the same as asinh here, where the division could overflow
+        return math.copysign(math.log(2) + math.log(abs(number)) - math.log(floor), number)
+    return math.asinh(number / floor)

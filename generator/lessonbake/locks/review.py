@@ -1,0 +1,78 @@
+"""A site's locks against its figures."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from lessonbake.locks.drift import Change, changes_since
+from lessonbake.locks.file import SUFFIX, Lock, UnusableLock, is_ours, lock_path, read_lock
+from lessonbake.locks.record import PageRecord
+from lessonbake.problems import Problem
+from lessonbake.read.model import CONTENT, Site
+from lessonbake.read.paths import is_dotfile
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a page stands with its lock."""
+
+    record: PageRecord
+    lock: Lock | None  # None if it has none, or one that cannot be used
+    changes: list[Change]
+    unusable: UnusableLock | None = None
+
+    @property
+    def lock_file(self) -> str:
+        return f"{CONTENT}/{lock_path(self.record.page.path)}"
+
+    @property
+    def needs_accepting(self) -> bool:
+        is_missing = self.lock is None and self.record.has_figures
+        is_needless = self.lock is not None and not self.record.has_figures
+        return bool(self.changes or self.unusable or is_missing or is_needless)
+
+
+def standing_of(site: Site, record: PageRecord) -> Standing:
+    path = lock_path(record.page.path)
+    if not record.has_figures and not (path in site.files and is_ours(site.content / path)):
+        return Standing(record, None, [])
+    try:
+        lock = read_lock(site.content, path)
+    except UnusableLock as unusable:
+        return Standing(record, None, [], unusable)
+    return Standing(record, lock, changes_since(lock, record) if lock else [])
+
+
+def drift_problems(standing: Standing) -> Iterator[Problem]:
+    """A figure that is no longer shown can mislead nobody, so that is only a warning."""
+    if standing.unusable:
+        yield standing.unusable.problem
+    for change in standing.changes:
+        advice = {
+            "moved": "If the new figure is right and the words around it still hold, run `lessonbake accept`.",
+            "new": "It is not in the lock yet. If it is right, run `lessonbake accept`.",
+            "gone": "Run `lessonbake accept` to take it out of the lock.",
+        }[change.kind]
+        problem = Problem(standing.record.page.file, change.line, change.message, advice, change.mark, change.details)
+        yield problem.as_warning() if change.kind == "gone" else problem
+
+
+def never_accepted(standings: Iterable[Standing]) -> Iterator[Problem]:
+    for standing in standings:
+        if standing.lock is None and not standing.unusable and standing.record.has_figures:
+            message = f"this page's figures have never been accepted: there is no {standing.lock_file}"
+            advice = "Read the built page, run `lessonbake accept`, and commit the lock."
+            yield Problem(standing.record.page.file, 1, message, advice)
+
+
+def orphans(site: Site) -> list[str]:
+    """Locks whose pages have been deleted or renamed, relative to the project."""
+    owned = {lock_path(path) for path in (*site.pages, *site.drafts, *site.unreadable)}
+    locks = (path for path in sorted(site.files - owned) if path.endswith(SUFFIX) and not is_dotfile(path))
+    return [f"{CONTENT}/{path}" for path in locks if is_ours(site.content / path)]
+
+
+def orphan_problem(file: str) -> Problem:
+    advice = (
+        "If you renamed the page, rename its lock too. If you deleted it, run `lessonbake accept` to remove the lock."
+    )
+    return Problem(file, 1, "this lock has no page", advice)
