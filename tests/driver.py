@@ -56,7 +56,9 @@ class Html(HTMLParser):
 class Project:
     def __init__(self, root):
         self.root, self.site = root, root / "site"
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        self.environment = {
+            name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GITHUB_"))
+        }
         (root / "content").mkdir(parents=True)
 
     def write(self, files):
@@ -73,29 +75,41 @@ class Project:
             [*COMMAND, *arguments], cwd=self.root, env=self.environment, encoding="utf-8", **pipes | options
         )
 
-    def command(self, *arguments):
-        with self.start(*arguments) as process:
+    def command(self, *arguments, typed=""):
+        with self.start(*arguments, stdin=subprocess.PIPE) as process:
             try:
-                out, err = process.communicate(timeout=120)
+                out, err = process.communicate(typed, timeout=120)
             finally:
                 process.kill()
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
     def build(self, index=None, files=None):
         """The home page of a build that must succeed."""
-        self.outcome = self._outcome(index, files, status=0)
+        self.outcome = self._outcome(index, files, 0, ["build"])
         return self.page()
 
     def fail(self, index=None, files=None):
-        """The problems of a build that must fail, as "file:line: message", without the folder content/."""
-        problems = self._outcome(index, files, status=1)["problems"]
-        return [f"{p['file'].removeprefix('content/')}:{p['line']}: {p['message']}" for p in problems]
+        """The problems of a build that must fail."""
+        return self.problems("build", index, files)
 
-    def _outcome(self, index, files, status):
+    def accept(self, index=None, files=None):
+        """Must succeed, and `check` must then agree."""
+        self.outcome = self._outcome(index, files, 0, ["accept"])
+        assert self.command("check").returncode == 0
+
+    def problems(self, command, index=None, files=None, status=1):
+        """Those of any command, as "file:line: message", without the folder content/."""
+        self.outcome = self._outcome(index, files, status, command.split())
+        return [f"{p['file'].removeprefix('content/')}:{p['line']}: {p['message']}" for p in self.outcome["problems"]]
+
+    def _outcome(self, index, files, status, arguments):
         self.write({**({} if index is None else {"index.md": index}), **(files or {})})
-        done = self.command("build", "--json")
+        done = self.command(*arguments, "--json")
         assert (done.returncode, done.stderr) == (status, ""), done.stdout
         return json.loads(done.stdout)
+
+    def source(self, name):
+        return (self.root / "content" / name).read_bytes().decode()
 
     def page(self, address=""):
         return Html((self.site / address / "index.html").read_text(encoding="utf-8"))

@@ -49,6 +49,8 @@ def test_a_near_name_is_suggested_for_a_programs_mistake(project):
         "import absent_package": "Install it",
         "open('mark.csv')": "Did you mean `marks.csv`?",
         "from bugbot import *\nconnect()\nforward(50, '35')": "int(",
+        "%matplotlib inline": "Jupyter's",
+        "await f()": "asyncio.run",
         "def f(): f()\nf()": "RecursionError",
         "if True:\nprint(1)": "IndentationError",
     }

@@ -158,3 +158,37 @@ def test_a_label_needs_something_to_label_and_is_used_once(project):
         ("index.md:1", "shows no figure or table"),
         ("index.md:5", "has `caption=`"),
     )
+
+
+def test_an_open_figure_carries_on_and_is_shown_when_it_changes(project):
+    blocks = [
+        run(PYPLOT + "plt.plot([1, 2])\nplt.title('one')", "quiet"),
+        run("x = 1", "continue"),
+        run("plt.show()\nfigure, axes = plt.subplots()\naxes.set_title('two')", "continue"),
+        run("axes.get_xlim()", "continue"),
+        run("plt.xlabel('more')", "continue"),
+        run("plt.show()", "continue"),
+    ]
+    assert project.build("".join(blocks)).values("img", "alt") == ["Chart: one.", "Chart: two.", "Chart: two. more."]
+
+
+def test_a_notebook_starts_a_new_figure_in_each_block_and_shows_no_addresses(project):
+    cells = [PYPLOT + "plt.title('one')\nplt.boxplot([1, 2])", "plt.subplots(1, 2)[1]"]
+    page = project.build("---\nnotebook: true\ncode: hide\n---\n" + "".join(map(run, cells)))
+    assert (page.text, len(page.values("img", "alt"))) == ("index", 2)
+
+
+def test_a_data_frame_keeps_its_index_and_every_column(project):
+    code = """
+        import pandas as pd
+        from lessonbake import display
+        marks = pd.DataFrame({"year": [2020, 2021], "mark": [1 / 3, 2.0]})
+        display(marks, format=".1f")
+        display(pd.concat([marks.set_index("year")] * 2, axis=1), format=".1f")
+        display(marks.groupby("year").agg(["min"]), format=".1f")
+        display(marks["mark"], format=".2f")
+    """
+    assert project.build(run(code, "hide")).text == (
+        "index year mark 2020 0.3 2021 2.0 year mark mark 2020 0.3 0.3 2021 2.0 2.0"
+        " year mark min 2020 0.3 2021 2.0 mark 0.33 2.00"
+    )

@@ -146,3 +146,28 @@ def test_two_pages_cannot_share_an_address(project):
 def test_nesting_past_the_limit_is_refused_and_not_dropped(project):
     assert project.build(">" * 60 + " deep").shows("deep")
     assert_problems(project.fail("Text\n\n" + ">" * 70 + " deep"), ("index.md:3", "nested too deeply"))
+
+
+def test_what_markdown_would_drop_or_show_as_typed(project):
+    slips = {
+        "| a |\n|---|\n| $P(A|B)$ |": "more cells than the header",
+        "Text[^note]\n\n[^notes]: Used[^notes].": "Did you mean `[^notes]`?",
+        "Text[^a]\n\n[^a]: One.\n\n[^a]: Two.": "already written on line 3",
+        "The <code> tag gives {{ 1 }}.": "left open",
+        "$$x$$\n{#eq-a}": "on the same line",
+        "$$x$$ {label=eq-a}": "does nothing here",
+        "![a](https://example.com/a.png){width=50%}": "does nothing here",
+        "> [!WARN]\n> Hot.": "Did you mean `WARNING`?",
+        "> [!NOTE] Title\n> Text.": "only its kind",
+        ":: details More": "three colons",
+        "[a](check: x > 5)": "curly brackets",
+        "<!-- note -->\n---\ndraft: true\n---\n": "not obeyed",
+        "+++\ndraft = true\n+++\n": "not obeyed",
+    }
+    problems = project.fail(files={f"{number:02}.md": page for number, page in enumerate(slips)})
+    assert [words for problem, words in zip(problems, slips.values(), strict=True) if words not in problem] == []
+
+
+def test_an_unused_footnote_is_only_a_warning(project):
+    project.build("Text\n\n[^a]: Spare.")
+    assert [(each["line"], each["severity"]) for each in project.outcome["problems"]] == [(3, "warning")]

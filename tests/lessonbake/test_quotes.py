@@ -22,6 +22,8 @@ FORMATS = {
     "np.array([[0.1 + 0.2, -0.0]])": "[[0.3, 0.0]]",
     "(np.float64(1), 'a')": "(1.0, 'a')",
     "{'k': (0.1 * 3,)}": "{'k': (0.3,)}",
+    "np.float32(0.1):<3": "0.1",
+    "collections.namedtuple('Span', 'low')(np.float64(0.1 * 3))": "Span(low=0.3)",
     "'a_b*c*'": "a_b*c*",
     "'a'!r": "'a'",
     "fractions.Fraction(1, 3)": "1/3",
@@ -69,6 +71,7 @@ def test_values_that_no_sentence_should_hold(project):
         "float('nan'):.1f": "its value is nan",
         "-np.inf": "its value is -inf",
         "np.array([1, np.nan])": "its value is nan",
+        "{1: np.nan}.values()": "its value is nan",
         "print()": "its value is None",
         "object()": "memory address",
         "map(str, [1])": "memory address",
@@ -260,3 +263,16 @@ def test_a_slip_in_a_quote_is_never_plain_text(project):
 def test_an_endless_quote_is_blamed_and_not_its_program(project):
     problems = project.fail(run("import itertools", "timeout=2") + "{{ sum(itertools.count()) }}")
     assert_problems(problems, ("index.md:4", "time limit of 2 s"))
+
+
+def test_a_quote_cannot_write_through_an_open_database(project):
+    program = run("import sqlite3\ndb = sqlite3.connect('a.db')\ndb.execute('create table t (x)')")
+    problems = project.fail(program + "{{ db.executescript('insert into t values (1)').rowcount }}")
+    assert_problems(problems, ("index.md:6", "OperationalError"))
+
+
+def test_a_quote_can_use_the_programs_threads(project):
+    first = "import concurrent.futures as f\npool = f.ThreadPoolExecutor(1)\npool.submit(abs, 1).result()"
+    assert project.build(run(first) + "Is {{ pool.submit(abs, -2).result() }}." + "\n" + run("", "continue")).shows(
+        "Is 2."
+    )

@@ -122,6 +122,7 @@ def test_what_a_program_writes_is_its_own(project):
                 file.write("+")
         subprocess.run("echo child >> log.txt", shell=True)
         sqlite3.connect("marks.db").execute("create table t (x)")
+        sqlite3.connect("file:../data/marks.db?mode=rwc", uri=True).execute("create table t (x)")
         tempfile.mkstemp()
         shutil.rmtree("folder")
         print(open("log.txt").read(), open("../data/raw.txt").read(), open("other.md").read())

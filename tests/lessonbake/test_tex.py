@@ -38,6 +38,14 @@ def test_a_quoted_value_keeps_its_meaning(project):
         r"\pi {{ minus }}": r"\pi {(-3)}",
         "x^{2} {{ minus:+ }} x {{ n:+.1f }}": "x^{2} - {3} x + {25.0}",
         "x^{{ minus:+ }}": "x^{-3}",
+        "2{{ n }}": "2{(25)}",
+        "{{ n }}{{ n }}": "{25}{(25)}",
+        "x^2 {{ n }}": "x^2 {25}",
+        "{{ '1/3' }}^2": r"{(\text{1/3})}^2",
+        "1/{{ '1/3' }}": r"1/{(\text{1/3})}",
+        "5 {{ 'm/s' }}": r"5 \text{m/s}",
+        r"\mathbf{ {{ minus }} }^2": r"\mathbf{{(-3)}}^2",
+        r"\sqrt[3]{{ minus }}": r"\sqrt[3]{-3}",
         "x = {{ minus }}": "x = {-3}",
         r"x \approx {{ minus }}": r"x \approx {-3}",
         r"\frac{{ n }}{{ minus }}": r"\frac{25}{-3}",
@@ -71,3 +79,18 @@ def test_bad_tex_is_an_error_at_its_line(project):
         ("index.md:14", "[](#eq-name)"),
         ("index.md:16", "cannot be typeset"),
     )
+
+
+def test_tex_that_would_lose_or_leak_something(project):
+    slips = {
+        "$x = 50% + 1$": "Write `\\%`",
+        "$$\np = {{ 1 }}% x\n$$": "Write `\\%`",
+        "${{p.a}}$": "needs a space",
+        "${{len(xs)}}$": "needs a space",
+        "${{xs[0]:.1f}}$": "needs a space",
+        "$$x <!-- note -->$$": "would be published",
+    }
+    problems = project.fail("\n\n".join(slips))
+    assert [words for problem, words in zip(problems, slips.values(), strict=True) if words not in problem] == []
+    page = project.build("Costs $5. <!-- in US$ --> $$\n{{f(x)}} % a comment\n$$")
+    assert page.text == "index Costs $5. f(x)"

@@ -22,6 +22,8 @@ def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]
     own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
     line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else block.fence
     advice = _continue_advice(run, failure, results, page_runs) or failure.advice
+    if failure.missing_name in {name for each in run.blocks for name in each.changed_names} and not run.first_asked:
+        advice = "Each `like=` line takes the place of the original's, so it can use only what is set above that one."
     calls = _calls(run, failure.frames)
     if run.first_asked:
         page, quote = run.first_asked

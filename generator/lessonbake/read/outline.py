@@ -1,5 +1,6 @@
 """A page's headings and their anchors, and the shape that `::: faq` and `::: lessons` need."""
 
+import itertools
 import re
 import unicodedata
 from collections import Counter
@@ -11,20 +12,24 @@ from lessonbake.problems import Problem
 from lessonbake.read.model import Heading, Phrase
 from lessonbake.read.prose import ProseReader, as_phrase
 
-_OWN_ANCHOR = re.compile(r"\s*\{#([^\W\d][\w:.-]*)\}$")
+
+def take_own_anchors(tokens: list[Token], prose: ProseReader) -> None:
+    """The `{#name}` that ends a heading. Call it before the prose is read, where any other is a slip."""
+    for opening, inline in itertools.pairwise(tokens):
+        words = inline.children or []
+        if opening.type == "heading_open" and words and words[-1].type == "slip" and words[-1].meta.get("label"):
+            opening.attrs["id"] = anchor = words.pop().meta["label"]
+            prose.label(anchor, (opening.map or [0])[0] + 1)
+            if words and words[-1].type == "text":
+                words[-1].content = words[-1].content.rstrip()
 
 
 def read_headings(tokens: list[Token], prose: ProseReader) -> tuple[Heading, ...]:
-    """Gives each heading the anchor that GitHub would, unless it ends in `{#its-own}`."""
+    """Gives each heading the anchor that GitHub would, unless it has its own."""
     found, depth = [], 0
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
-            words, line = tokens[index + 1].children or [], token.map[0] + 1 if token.map else 1
-            if words and words[-1].type == "text" and (own := _OWN_ANCHOR.search(words[-1].content)):
-                words[-1].content = words[-1].content[: own.start()]
-                token.attrs["id"] = own[1]
-                prose.label(own[1], line)
-            found.append((token, as_phrase(words), line, depth > 0))
+            found.append((token, as_phrase(tokens[index + 1].children or []), (token.map or [0])[0] + 1, depth > 0))
         depth += token.nesting
     repeats: Counter[str] = Counter()
     for token, text, line, _ in found:

@@ -9,7 +9,7 @@ from lessonbake.problems import Problem
 from lessonbake.read.fences import find_fences
 from lessonbake.read.model import CONTENT, Labelling, Page, Place, Program
 from lessonbake.read.options import BlockOptions
-from lessonbake.read.outline import read_headings, shape_containers
+from lessonbake.read.outline import read_headings, shape_containers, take_own_anchors
 from lessonbake.read.programs import Fence, ProgramReader
 from lessonbake.read.prose import ProseReader
 from lessonbake.read.settings import PageSettings
@@ -28,6 +28,8 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
     fences = find_fences(file, tokens, problems)
     programs, shown = ProgramReader(file, settings, problems).read(fences)
     prose = ProseReader(file, shown, env.get("references", {}), problems)
+    take_own_anchors(tokens, prose)
+    _check_footnotes(file, env, problems)
     title = prose.phrase(*settings.title) if settings.title else ()
     description = prose.phrase(*settings.description) if settings.description else ()
     for token in tokens:
@@ -54,6 +56,18 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
         equations=prose.equations,
         anchors=frozenset(prose.anchors),
     )
+
+
+def _check_footnotes(file: str, env: dict[str, Any], problems: list[Problem]) -> None:
+    used = {note["label"] for note in env.get("footnotes", {}).get("list", {}).values()}
+    first_lines: dict[str, int] = {}
+    for label, line in env["defined_footnotes"]:
+        if first_lines.setdefault(label, line) != line:
+            message = f"footnote `[^{label}]` is already written on line {first_lines[label]}"
+            problems.append(Problem(file, line, message, "Give one of them another name."))
+        elif label not in used:
+            message = f"nothing refers to footnote `[^{label}]`, so it is left out"
+            problems.append(Problem(file, line, message, f"Put `[^{label}]` in the text, or remove it.").as_warning())
 
 
 def _was_only_a_comment(token: Token) -> bool:

@@ -66,15 +66,22 @@ class ProseReader:
 
     def _read_inline(self, tokens: list[Token], source: str, first_line: int, home: Place | None) -> None:
         html, line_at = HtmlReader(), _lines_of(source, first_line)
+        left_alone = 0  # the line of a quote or formula that is inside HTML's own code
         for token in tokens:
             if "offset" not in token.meta:
                 continue
             if token.level + token.nesting >= MAX_NESTING:
                 self._report(Slip(f"claims are nested more than {MAX_NESTING - 1} deep", "Flatten them."), first_line)
             if html.is_in_code and token.type in ("quote", "slip", "tex"):
-                token.type, token.meta = "text", {}
+                token.type = "text"
+                left_alone = line_at(token.meta["offset"])
             else:
                 self._read_token(token, line_at(token.meta["offset"]), home, html)
+        if left_alone and html.is_in_code:
+            advice = "Close the tag; or, to show it, put it in backticks."
+            self._report(
+                Slip("this would be shown as typed, because an HTML tag for code is left open", advice), left_alone
+            )
 
     def _read_token(self, token: Token, line: int, home: Place | None, html: HtmlReader) -> None:
         meta = token.meta

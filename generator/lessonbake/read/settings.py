@@ -77,6 +77,9 @@ _PAGE = {
 }
 # Only a setting on the first line tells front matter from a page that opens with a horizontal rule.
 _OPENING = re.compile(r"""\A[ \t\n]*---[ \t]*\n(?=---|(?:[ \t]*(?:\#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*[:=])""")
+_MISPLACED = re.compile(
+    rf"((?:\s*<!--(?s:.*?)-->)*+\s*)(?:---|\+\+\+|[—–]+-?)[ \t]*\n\s*(?i:{'|'.join(_PAGE)})[ \t]*[:=]"
+)
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 
 
@@ -88,7 +91,11 @@ def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[P
     """The page's settings, and its text with blank lines in their place."""
     settings = {name: getattr(site, name) for name in _INHERITED}
     if not (opening := _OPENING.match(text)):
-        return PageSettings(**settings), text
+        if misplaced := _MISPLACED.match(text):
+            advice = "Put it first in the file, between lines of `---`, as `name: value`."
+            line = misplaced[1].count("\n") + 1
+            problems.append(Problem(file, line, "this front matter would be published as text, and not obeyed", advice))
+        return PageSettings(**settings, is_readable=not misplaced), text
     opening_line = opening[0].count("\n")
     if not (closing := _CLOSING.search(text, opening.end())):
         problems.append(

@@ -21,7 +21,9 @@ _GREEK = """
 _ENDS_IN_OPERAND = re.compile(
     rf"(?:(?<![\\a-zA-Z])[a-zA-Z]+|\\(?:{'|'.join(_GREEK.split())})|[\d)\]}}'])(?:\s|\\[ ,;])*$"
 )
-_AWAITS_SECOND_ARGUMENT = re.compile(r"\\(?:[a-z]*(?:frac|binom|set)|begin)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*$")
+_AWAITS_ARGUMENT = re.compile(
+    r"(?:\\(?:[a-z]*(?:frac|binom|set|color)|begin)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\sqrt\[[^\]]*\])\s*$"
+)
 # TeX has no way to write some characters exactly. They pass through the converter as private-use characters.
 _SHELTER = {code: 0xF0000 + code for code in range(128) if not chr(code).isalnum()}
 _UNSHELTER = {sheltered: escape(chr(code)).replace(" ", "\xa0") for code, sheltered in _SHELTER.items()}
@@ -73,21 +75,25 @@ def _converter() -> LatexToMathML:
 def _group(value: Quoted, before: str, after: str) -> str:
     if _is_in_text(before):
         return "{" + value.text.translate(_SHELTER) + "}"
-    if not (number := _NUMBER.fullmatch(value.text.strip())):
-        return r"{\text{" + value.text.translate(_SHELTER) + "}}"
-    sign, tex = number["sign"], number["digits"].replace(",", "{,}")
-    if number["exponent"]:
-        tex += rf"\times10^{{{int(number['exponent'])}}}"
-    if number["percent"]:
-        tex += r"\%"
-    is_base = after.lstrip().startswith(("^", "!"))
-    follows_operand = _ENDS_IN_OPERAND.search(before[-200:]) and not _AWAITS_SECOND_ARGUMENT.search(before[-200:])
-    if "+" in value.format and follows_operand and not is_base:  # `a {{ b:+ }} x` adds or subtracts
+    if number := _NUMBER.fullmatch(value.text.strip()):
+        sign, tex = number["sign"], number["digits"].replace(",", "{,}")
+        if number["exponent"]:
+            tex += rf"\times10^{{{int(number['exponent'])}}}"
+        tex += r"\%" * len(number["percent"])
+        has_parts = bool(number["exponent"] or number["percent"])
+    else:
+        sign, tex = "", r"\text{" + value.text.translate(_SHELTER) + "}"
+        has_parts = bool(re.search(r"[-+*/]", value.text) and re.search(r"\d| [-+] ", value.text))  # 1/3, x + 1
+    before = "" if _AWAITS_ARGUMENT.search(before[-200:]) else before[-200:]
+    is_base = re.match(r"[\s}]*[\^!]", after)
+    follows_operand = _ENDS_IN_OPERAND.search(before)
+    if "+" in value.format and sign and follows_operand and not is_base:  # `a {{ b:+ }} x` adds or subtracts
         return f"{sign}{{{tex}}}"
     needs_brackets = (
-        (is_base and (sign or number["exponent"] or number["percent"]))
-        or (before.rstrip().endswith(("/", r"\div")) and number["exponent"])
-        or (sign and follows_operand)
+        (is_base and (sign or has_parts))
+        or (has_parts and not (number and number["percent"]) and re.search(r"(?:/|\\div)\s*$", before))
+        or (follows_operand and (sign or (has_parts and not number)))
+        or (number and (re.search(r"(?<![\^_])(?<![\^_]\{)\d\}?\s*$", before) or re.match(r"\s*\d", after)))
     )
     return f"{{({sign}{tex})}}" if needs_brackets else f"{{{sign}{tex}}}"
 

@@ -8,6 +8,7 @@ import os
 import pickle
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -88,8 +89,10 @@ class _Host:
         self._send(Reached(self._source.frames(reversed(list(traceback.walk_stack(frame))))))
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
-        if not processes.CAN_FORK:
-            return NeedsReplay()
+        if not processes.CAN_FORK or sum(not thread.daemon for thread in threading.enumerate()) > 1:
+            return NeedsReplay()  # a fork has none of the program's threads
+        import resource  # which Windows lacks
+
         positions = _file_positions()  # a fork shares them
         reader, writer = os.pipe()
         with seeds.unmoved():
@@ -99,6 +102,7 @@ class _Host:
                 nowhere = os.open(os.devnull, os.O_WRONLY)
                 for descriptor in (1, 2, self._stream, self._events.fileno()):
                     os.dup2(nowhere, descriptor)
+                resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))  # not through a file that is already open, either
                 with open(writer, "wb") as pipe:
                     self._guard.refuses_everything = True
                     pickle.dump(work(), pipe)

@@ -57,3 +57,4 @@ def load(libraries: Libraries) -> None:
                 module.scatter([0], [1])
                 module.legend()
                 pyplot.take_picture(module.gcf())
+                module.close()

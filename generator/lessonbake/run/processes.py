@@ -11,6 +11,10 @@ from contextlib import suppress
 # macOS has fork, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux" and os.environ.get("LESSONBAKE_RUNNER") != "spawn"
 
+# The build names itself, since it may be gone before its worker is ready to look.
+BUILD_VARIABLE = "LESSONBAKE_BUILD_PID"
+_BUILD = int(os.environ.pop(BUILD_VARIABLE, 0))
+
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
 
@@ -53,6 +57,11 @@ Process = Forked | subprocess.Popen[bytes]
 def adopt_orphans() -> None:
     """On Linux, even a daemon that left its parent and its session stays among this process's children."""
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def is_build_gone() -> bool:
+    """In a worker. On Windows its parent is a launcher, and keeps its number when it dies."""
+    return sys.platform != "win32" and os.getppid() != _BUILD
 
 
 def die_with_parent() -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from lessonbake.run.preload import Libraries, LibraryFinder
+from lessonbake.run.processes import BUILD_VARIABLE
 from lessonbake.runtime.records import Failure, Job, Result
 
 # A dot product's last bits depend on how many threads share it.
@@ -38,7 +39,7 @@ class Runner:
     def __init__(self, project: Path, environment: Mapping[str, str] | None = None) -> None:
         """`environment` overrides the one that programs otherwise get."""
         self._project = project
-        self._environment = {**os.environ, **_ENVIRONMENT, **(environment or {})}
+        self._environment = {**os.environ, **_ENVIRONMENT, **(environment or {}), BUILD_VARIABLE: str(os.getpid())}
         self._libraries = LibraryFinder(project / "content")
         self._threads = ThreadPoolExecutor(_cores())
         self._own = threading.local()

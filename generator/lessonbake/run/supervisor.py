@@ -39,7 +39,6 @@ MAX_DISPLAYED_BYTES = 100_000_000
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_SAY_WHERE = 0.3
-_BUILD = os.getppid()
 
 
 def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = ()) -> Result:
@@ -89,7 +88,7 @@ def _listen(descriptor: int, chunks: queue.SimpleQueue[bytes]) -> None:
 
 def _watch(process: processes.Process, chunks: queue.SimpleQueue[bytes], transcript: "_Transcript") -> None:
     while not transcript.is_over:
-        if os.getppid() != _BUILD:
+        if processes.is_build_gone():
             sys.exit()
         if time.monotonic() > transcript.deadline:
             if transcript.is_late or sys.platform == "win32":

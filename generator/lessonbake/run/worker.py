@@ -49,7 +49,7 @@ def _with_replays(job: Job, result: Result, scratch: Scratch) -> Result:
 
 
 def _replay_for(job: Job, index: int, question: Question) -> Job:
-    steps = [replace(step, questions=(), draws=False) for step in job.steps[: index + 1]]
+    steps = [replace(step, questions=(), draws=False) for step in job.steps]
     steps[index] = replace(steps[index], questions=(question,))
     return replace(job, steps=tuple(steps), keep=frozenset(), is_replay=True)
 

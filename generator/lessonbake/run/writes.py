@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from lessonbake.run.scratch import link
 
@@ -41,7 +42,10 @@ class WriteGuard:
         if event not in _HEARD or self._is_copying or (event == "open" and not arguments[2] & _WRITING):
             return
         typed = (arguments[position] for position in ((0,) if event == "os.chdir" else _CHANGES.get(event, ())))
-        paths = [Path(os.path.abspath(os.fsdecode(path))) for path in typed if not isinstance(path, int)]
+        names = [os.fsdecode(path) for path in typed if not isinstance(path, int)]
+        if event == "sqlite3.connect" and names[0].startswith("file:"):
+            names = [unquote(urlsplit(names[0]).path)]
+        paths = [Path(os.path.abspath(name)) for name in names]
         if event not in ("os.chdir", "sqlite3.connect"):
             for path in paths:
                 if self.refuses_everything and path.is_relative_to(self._scratch):

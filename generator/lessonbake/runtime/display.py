@@ -51,7 +51,7 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
     if output is None:
         if caption or alt:
             raise TypeError(f"display() prints a {type(obj).__name__} as text, which takes no alt or caption")
-        print(formats.formatted(obj, format, screen.language) if isinstance(format, str) else obj)
+        print(_cell(obj, format) if isinstance(format, str) else obj)
     elif isinstance(output, Table):
         screen.show(replace(output, caption=caption))
     else:
@@ -60,50 +60,63 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
 
 def display_last_value(value: object) -> None:
     """As Jupyter shows a cell's last expression, except for what plotting calls return, which is only noise."""
-    if value is None or pyplot.is_part_of_figure(value):
+    if value is None:
         return
     output = _as_output(value, None)
     if output and screen.show:
         screen.show(output)
-    else:
+    elif not pyplot.is_plotting_noise(value):
         print(repr(value))
 
 
 def _as_output(obj: Any, format: Format) -> Picture | Table | Rich | None:
     if figure := pyplot.whole_figure(obj):
+        pyplot.close(figure)  # or it would be shown again at the end of the block
         return pyplot.take_picture(figure)
     if isinstance(obj, list | tuple) and obj and all(isinstance(row, Mapping) for row in obj):
-        return _table(obj, format)
+        names = dict.fromkeys(key for row in obj for key in row)
+        return _table([(name, [row.get(name) for row in obj]) for name in names], format)
     pandas = sys.modules.get("pandas")
-    if pandas and format and isinstance(obj, pandas.DataFrame):
-        return _table(
-            (obj if isinstance(obj.index, pandas.RangeIndex) else obj.reset_index()).to_dict("records"), format
-        )
+    if pandas and format and isinstance(obj, pandas.DataFrame | pandas.Series):
+        return _table(_columns_of(pandas.DataFrame(obj)), format)
     return None if isinstance(obj, type) else _represented(obj)
 
 
-def _table(rows: Sequence[Mapping[Any, Any]], format: Format) -> Table:
-    columns = list(dict.fromkeys(key for row in rows for key in row))
-    if isinstance(format, Mapping) and (unknown := [name for name in format if name not in columns]):
-        raise ValueError(f"display() has a format for {unknown[0]!r}, but the columns are {columns}")
+def _columns_of(frame: Any) -> list[tuple[Any, list[Any]]]:
+    """Its index comes first, unless that only counts the rows."""
+    index = frame.index
+    only_counts = index.names == [None] and list(index) == list(range(len(index)))
+    levels = [(name or "", list(index.get_level_values(level))) for level, name in enumerate(index.names)]
+    columns = [
+        (" ".join(map(str, name)).strip() if isinstance(name, tuple) else name, list(column))
+        for name, column in frame.items()
+    ]
+    return columns if only_counts else levels + columns
 
-    def cell(value: object, column: Any) -> str:
-        if value is None:
-            return ""
+
+def _table(columns: Sequence[tuple[Any, list[Any]]], format: Format) -> Table:
+    names = [name for name, _ in columns]
+    if isinstance(format, Mapping) and (unknown := [name for name in format if name not in names]):
+        raise ValueError(f"display() has a format for {unknown[0]!r}, but the columns are {names}")
+
+    def cells(name: Any, values: list[Any]) -> list[str]:
         if isinstance(format, Mapping):
-            return formats.formatted(value, format.get(column, ""), screen.language)
-        takes_format = _is_number(value) and column not in whole_columns
-        return formats.formatted(value, format if format and takes_format else "", screen.language)
+            return [_cell(value, format.get(name, "")) for value in values]
+        is_whole = all(isinstance(value, numbers.Integral | None) for value in values)
+        return [_cell(value, format if format and _is_number(value) and not is_whole else "") for value in values]
 
-    def holds_only(column: Any, test: Callable[[object], bool]) -> bool:
-        return all(test(row[column]) for row in rows if row.get(column) is not None)
-
-    whole_columns = {column for column in columns if holds_only(column, lambda v: isinstance(v, numbers.Integral))}
     return Table(
-        header=tuple(str(column) for column in columns),
-        rows=tuple(tuple(cell(row.get(column), column) for column in columns) for row in rows),
-        numeric=tuple(holds_only(column, _is_number) for column in columns),
+        header=tuple(map(str, names)),
+        rows=tuple(zip(*(cells(*column) for column in columns), strict=True)),
+        numeric=tuple(all(value is None or _is_number(value) for value in values) for _, values in columns),
     )
+
+
+def _cell(value: object, spec: str) -> str:
+    try:
+        return "" if value is None else formats.formatted(value, spec, screen.language)
+    except formats.Unquotable as refusal:
+        raise ValueError(f"in display(), {refusal}") from None
 
 
 def _is_number(value: object) -> bool:

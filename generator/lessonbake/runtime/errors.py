@@ -1,6 +1,7 @@
 """An exception in words: what happened, and what the author might do."""
 
 import os
+import re
 import traceback
 
 from lessonbake.runtime.spelling import did_you_mean
@@ -24,6 +25,10 @@ def missing_name(error: BaseException) -> str | None:
 def advice(error: BaseException) -> str:
     if isinstance(error, EOFError) and error.args == (NO_INPUT,):
         return 'Give the block what a reader would type, one line for each call: input="35\\nyes".'
+    if isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
+        return "Lines that start with `%` or `!` are Jupyter's, not Python's. Remove it: figures are shown without it."
+    if isinstance(error, SyntaxError) and "outside" in error.msg and re.search("await|async", error.msg):
+        return "Put it in an `async def main():`, and call `asyncio.run(main())`."
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
         return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])

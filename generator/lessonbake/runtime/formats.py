@@ -3,7 +3,8 @@
 import cmath
 import numbers
 import re
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
 from typing import Any
 
@@ -28,6 +29,10 @@ def quoted(value: object, spec: str, language: str) -> str:
     if not isinstance(value, str) and _ADDRESS.search(text):
         advice = "Call it, with `(…)`." if callable(value) else "Quote one of its attributes, or wrap it in `list()`."
         raise Unquotable(f"its text is a memory address, {text[:80]}", advice)
+    if type(value).__module__.startswith(("pandas", "sympy")) and (
+        missing := re.search(r"\b(nan|NaN|z?oo|inf)\b", text)
+    ):
+        raise Unquotable(f"it is or holds {missing[0]}", _WRAP_IT)
     if len(text) > MAX_LENGTH:
         raise Unquotable(
             f"its text is {len(text):,} characters long, and the limit is {MAX_LENGTH:,}", "Print it instead."
@@ -70,7 +75,7 @@ def _refuse_non_values(value: Any) -> None:
         raise Unquotable(f"its value is missing, {value}", _WRAP_IT)
     elif isinstance(value, Mapping):
         _refuse_non_values(list(value.values()))
-    elif isinstance(value, list | tuple | set | frozenset):
+    elif isinstance(value, list | tuple | Set | ValuesView | deque):
         for item in value:
             _refuse_non_values(item)
 
@@ -88,6 +93,9 @@ def _default(value: Any, nested: bool) -> str:
         return repr(complex(_tidy(value.real), _tidy(value.imag)))
     if kind is dict:
         return "{" + ", ".join(f"{_default(key, True)}: {_default(item, True)}" for key, item in value.items()) + "}"
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        fields = (f"{name}={_default(item, True)}" for name, item in zip(value._fields, value, strict=True))
+        return f"{kind.__name__}({', '.join(fields)})"
     if kind in (list, tuple, set) and value:
         items = ", ".join(_default(item, True) for item in value)
         if kind is tuple:
@@ -97,8 +105,8 @@ def _default(value: Any, nested: bool) -> str:
 
 
 def _as_python_formats(value: Any, spec: str) -> str:
-    if isinstance(value, float) and not re.search(r"\.\d|[eEfFgGn%]$", spec):
-        value = _tidy(value)  # the format only pads or groups, so the default rounding stands
+    if isinstance(_builtin(value), float) and not re.search(r"\.\d|[eEfFgGn%]$", spec):
+        value = _tidy(_builtin(value))  # the format only pads or groups, so the default rounding stands
     try:
         text = format(value, spec)
     except (ValueError, TypeError):

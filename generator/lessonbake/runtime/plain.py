@@ -67,9 +67,9 @@ def _dump(value: object, pickler: pickle.Pickler) -> None:
         raise NotPlain(type(value).__name__) from None
 
 
-def _named_tuple(name: str, fields: tuple[str, ...], values: tuple[object, ...]) -> object:
+def _named_tuple(name: str, fields: tuple[str, ...], values: tuple[object, ...], extras: dict[str, object]) -> object:
     make: Any = collections.namedtuple
-    return make(name, fields, rename=True)(*values)
+    return type(name, (make(name, fields, rename=True),), extras)(*values)
 
 
 class _InertPickler(pickle.Pickler):
@@ -91,7 +91,8 @@ class _PlainPickler(_InertPickler):
         if type(value) is collections.defaultdict:
             return dict, (dict(value),)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
-            return _named_tuple, (type(value).__name__, value._fields, tuple(value))
+            extras = {name: item for name, item in getattr(value, "__dict__", {}).items() if name[0] != "_"}  # scipy's
+            return _named_tuple, (type(value).__name__, value._fields, tuple(value), extras)
         return NotImplemented if value is _named_tuple else super().reducer_override(value)
 
 

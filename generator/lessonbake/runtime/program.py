@@ -52,6 +52,7 @@ class RunningProgram:
         self._job, self._source, self._host = job, source, host
         self._index = 0
         self._points_charted = 0
+        self._gallery = pyplot.Gallery(host.report)
         main = sys.modules["__main__"] = ModuleType("__main__")
         self._variables = vars(main)
         self._variables.update(__file__=source.path, __builtins__=builtins)
@@ -63,6 +64,8 @@ class RunningProgram:
             for index, step in enumerate(self._job.steps):
                 self._index = index
                 self._run_step(step)
+                if self._job.is_replay and step.questions:
+                    break
         except _Stop:
             return
         kept = {name: self._plain_data(name) for name in sorted(self._job.keep)}
@@ -78,13 +81,13 @@ class RunningProgram:
         warnings.formatwarning = self._format_warning
         threading.excepthook = self._print_threads_error
         screen.show, screen.language = self._host.report, self._job.language
-        pyplot.show_by(self._show_open_figures, display)
         seeds.seed_everything(self._job.seed)
         simulator.start(self._job.seed, self._job.world)
         imports.import_from_here(self._source.is_authors)
 
     def _run_step(self, step: Step) -> None:
         sys.stdin = io.TextIOWrapper(io.BytesIO(step.input.encode()), encoding="utf-8")
+        self._gallery.is_seen = step.draws
         error = None
         try:
             statements, last_value = self._source.compile(self._index)
@@ -97,7 +100,7 @@ class RunningProgram:
         try:
             if self._index == len(self._job.steps) - 1:
                 threading._shutdown()  # type: ignore[attr-defined]  # waits for its threads, as Python's exit does
-            self._show_open_figures()
+            self._gallery.show_open(close=step.shows_last_value)  # as a notebook does
         except Exception as raised:
             self._fail(f"its figure cannot be drawn: {errors.summary(raised)}", "Look at its labels and data.")
         self._show_chart()
@@ -130,11 +133,6 @@ class RunningProgram:
         frames, missing = (self._source.frames_of(error), errors.missing_name(error)) if error else ((), None)
         self._host.report(Failure(self._index, message, advice, frames, missing))
         raise _Stop
-
-    def _show_open_figures(self) -> None:
-        for figure in pyplot.open_figures():
-            if self._job.steps[self._index].draws:
-                self._host.report(pyplot.take_picture(figure))
 
     def _show_chart(self) -> None:
         lines = simulator.plots()

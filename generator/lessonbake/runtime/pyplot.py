@@ -16,24 +16,42 @@ _HASHED_ID = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[hmp]|C\w+_)[0-9a-f]{10}\b')
 _PIXELS_PER_POINT = 4 / 3
 
 
-def show_by(show_open: Callable[[], None], show_one: Callable[[Any], None]) -> None:
-    """Take over `plt.show()` and `figure.show()`, whichever backend the program picks."""
+class Gallery:
+    """Shows a program's figures. One that a block leaves open stays open, and is shown again if it changes."""
 
-    def take_over(pyplot: Any) -> None:
-        pyplot.show = lambda *_, **__: show_open()
-        pyplot.Figure.show = lambda figure, *_, **__: show_one(figure)
+    def __init__(self, show: Callable[[Picture], None]) -> None:
+        self._show = show
+        self._last_shown: dict[Any, bytes | None] = {}  # None for one that was passed over
+        self.is_seen = True  # whether anybody will see the current block's figures
+        when_imported("matplotlib.pyplot", self._take_over)
 
-    when_imported("matplotlib.pyplot", take_over)
+    def _take_over(self, pyplot: Any) -> None:
+        """Whichever backend the program picks."""
+        pyplot.rcParams["figure.max_open_warning"] = 0
+        pyplot.show = lambda *_, **__: self.show_open(close=True, is_asked=True)
+        pyplot.Figure.show = lambda figure, *_, **__: self._show_one(figure, is_asked=True)
 
+    def show_open(self, close: bool, is_asked: bool = False) -> None:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        if not pyplot or not pyplot.get_fignums():
+            return
+        current = pyplot.gcf()
+        for figure in [pyplot.figure(number) for number in pyplot.get_fignums()]:
+            self._show_one(figure, is_asked)
+        pyplot.figure(current)
+        if close:
+            pyplot.close("all")
+            self._last_shown.clear()
 
-def open_figures() -> list[Any]:
-    """Close pyplot's figures, and give those that have something on them."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    if not pyplot:
-        return []
-    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]
-    pyplot.close("all")
-    return [figure for figure in figures if len(figure.get_children()) > 1]  # the first is its background
+    def _show_one(self, figure: Any, is_asked: bool) -> None:
+        is_blank = len(figure.get_children()) == 1  # which is its background
+        is_owed = is_asked and not self._last_shown.get(figure)
+        if is_blank or not (figure.stale or is_owed or figure not in self._last_shown):
+            return
+        picture = take_picture(figure) if self.is_seen else None
+        if picture and picture.data != self._last_shown.get(figure):
+            self._show(picture)
+        self._last_shown[figure], figure.stale = picture.data if picture else None, False
 
 
 def whole_figure(obj: object) -> Any:
@@ -41,24 +59,27 @@ def whole_figure(obj: object) -> Any:
     return obj if module and isinstance(obj, module.Figure) else None
 
 
-def is_part_of_figure(value: object) -> bool:
+def close(figure: Any) -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)
+
+
+def is_plotting_noise(value: object) -> bool:
     """Whether it is what `plot`, `hist`, `subplots` and their like return."""
-    if "matplotlib" not in sys.modules or whole_figure(value):
+    if "matplotlib" not in sys.modules:
         return False
-    items = value if isinstance(value, list | tuple) else [value]
-    return any(type(item).__module__.startswith(("matplotlib.", "mpl_toolkits.")) for item in [value, *items])
+    items = value if isinstance(value, list | tuple) else []
+    is_artist = any(type(item).__module__.startswith(("matplotlib.", "mpl_toolkits.")) for item in [value, *items])
+    return is_artist or (not isinstance(value, str) and bool(re.search(r" at 0x[0-9a-f]+>|<Axes", repr(value))))
 
 
 def take_picture(figure: Any) -> Picture:
-    """Also closes the figure, so that it is not shown again at the end of the block."""
     import matplotlib
 
     with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}):
         svg, overflows = _as_svg(figure)
         if overflows:  # measuring for a tight box draws everything again, so only the figures that need it pay
             svg, _ = _as_svg(figure, bbox_inches="tight")
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close(figure)
     # An id is a hash of coordinates, whose last bits differ between processors.
     ids: dict[bytes, bytes] = {}
     svg = _HASHED_ID.sub(lambda found: ids.setdefault(found[0], b"i%d" % len(ids)), svg)

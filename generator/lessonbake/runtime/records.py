@@ -143,7 +143,7 @@ class Refusal:
 
 @dataclass(frozen=True)
 class NeedsReplay:
-    """The question might disturb the program, and this host cannot fork."""
+    """The question might disturb the program, and a fork cannot answer it."""
 
 
 Answer = Value | Verdict | Refusal | NeedsReplay

@@ -15,7 +15,7 @@ CLAIM_TEST = re.compile(
 )
 _FIXED = re.compile(r"\{\s*\.fixed\s*\}", re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{\s*(?P<dot>\.?)(?P<name>[A-Za-z]+)\s*(?P<sign>[=:]?)(?:[^{}]{0,2000}\})?")
-_IN_ROUND_BRACKETS = re.compile(r"\]\(\s*check\s*=", re.IGNORECASE)
+_IN_OTHER_BRACKETS = re.compile(r"\] ?[(\[]\s*check\s*[=:]", re.IGNORECASE)
 _FORM = 'Write [the words]{check="a < b"} or [3.11]{.fixed}, with nothing between `]` and `{`.'
 
 
@@ -48,8 +48,8 @@ def claim(state: StateInline, silent: bool) -> bool:
 def near_miss(state: StateInline, silent: bool) -> bool:
     """Runs where `claim` did not take the text."""
     text, start = state.src, state.pos
-    if text[start] == "]" and not silent and (brackets := _IN_ROUND_BRACKETS.match(text, start, state.posMax)):
-        slip = Slip("a claim's test goes in curly brackets, not round ones", _FORM, brackets[0])
+    if text[start] == "]" and not silent and (brackets := _IN_OTHER_BRACKETS.match(text, start, state.posMax)):
+        slip = Slip("a claim's test goes in curly brackets", _FORM, brackets[0])
         return take(state, silent, len(brackets[0]), "slip", piece=slip)
     if text[start] != "{":
         return False

@@ -3,12 +3,10 @@
 import functools
 
 from markdown_it import MarkdownIt, rules_inline
-from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from lessonbake.read.raw_html import unclosed_comment
-from lessonbake.read.syntax import claims, containers, quotes, tex
-from lessonbake.read.syntax.tokens import take, with_offset
+from lessonbake.read.syntax import claims, containers, quotes, strays, tex
+from lessonbake.read.syntax.tokens import with_offset
 
 MAX_NESTING = 64  # markdown-it silently drops what lies deeper, so a page that gets this far is refused
 
@@ -27,16 +25,13 @@ def lesson_markdown() -> MarkdownIt:
     block.before("table", "block_tex", tex.block_tex, {"alt": ends_others})
     block.before("table", "container_line", containers.container_line, {"alt": ends_others})
     markdown.core.ruler.after("block", "pair_containers", containers.pair_containers)
+    markdown.core.ruler.before("inline", "stray_blocks", strays.stray_blocks)
 
     inline.at("link", with_offset(rules_inline.link, "link_open"))
     inline.at("image", with_offset(rules_inline.image, "image"))
     inline.at("autolink", with_offset(rules_inline.autolink, "link_open"))
     inline.at("html_inline", with_offset(rules_inline.html_inline, "html_inline"))
     inline.before("link", "claim", claims.claim)
-    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, _comment_left_open):
+    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, strays.stray):
         inline.push(rule.__name__, rule)
     return markdown
-
-
-def _comment_left_open(state: StateInline, silent: bool) -> bool:
-    return state.src.startswith("<!--", state.pos) and take(state, silent, 4, "slip", piece=unclosed_comment())

@@ -4,6 +4,7 @@ import re
 
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
@@ -48,10 +49,23 @@ def table_with_quotes(state: StateBlock, start: int, end: int, silent: bool) -> 
         state.env["masked_source"] = "\n".join(_mask_pipes(line) for line in source.split("\n"))
     state.src = state.env["masked_source"]
     is_table = table(state, start, end, silent)
+    if is_table and not silent:
+        _refuse_surplus_cells(state, state.tokens[count:])
     state.src = source
     for token in state.tokens[count:]:
         token.content = token.content.replace(_PIPE, "|")
     return is_table
+
+
+def _refuse_surplus_cells(state: StateBlock, tokens: list[Token]) -> None:
+    """markdown-it drops them, and with them any quote or claim."""
+    width = sum(token.type == "th_open" for token in tokens)
+    for line in (token.map[0] for token in tokens if token.type == "tr_open" and token.map):
+        row = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].strip().removeprefix("|")
+        if "".join(re.split(r"(?<!\\)\|", row)[width:]).strip():
+            advice = "Add a column to the header; or, for a `|` in a cell, in code or in TeX, write `\\|`."
+            slip = state.push("slip", "", 0)
+            slip.map, slip.meta = [line, line + 1], {"piece": Slip("this row has more cells than the header", advice)}
 
 
 def _mask_pipes(line: str) -> str:

@@ -11,10 +11,16 @@ from lessonbake.read import quotes
 from lessonbake.read.syntax.tokens import take
 
 _LONGEST = 10_000
-_PIECE = re.compile(r"\\.|[{}$`]", re.DOTALL)
+_PIECE = re.compile(r"\\.|[{}$`]|<!--", re.DOTALL)
 _LABEL = r"(?:[ \t]*\{\s*\#(?P<label>[^{}]*?)\s*\})?"
 _DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{_LONGEST}}}+)\$\${_LABEL}", re.DOTALL)
-_QUOTE = re.compile(r"\\.|\{\{(?=\s)|\{\{[\w.]+:[,.\d]*(?:[a-z%]+\d?)\}\}", re.DOTALL)
+_NOTABLE = re.compile(
+    r"""\\. | % | <!--
+      | \{\{(?= \s                                        # a quote
+              | [^{}\\]*:[,.+\d]*(?:[a-z%]+\d?)\}\}       # and what can only have been meant for one
+              | [^{}\\]*(?:[\w)\]]\.[A-Za-z_]|\b(?:len|round)\()[^{}\\]*\}\} )""",
+    re.DOTALL | re.VERBOSE,
+)
 
 
 def inline_tex(state: StateInline, silent: bool) -> bool:
@@ -41,7 +47,7 @@ def _closing_dollar(text: str, start: int, limit: int) -> int | None:
     depth, unbalanced = 0, None
     for piece in _PIECE.finditer(text, start + 1, limit):
         depth += {"{": 1, "}": -1}.get(piece[0], 0)
-        if piece[0] == "`":
+        if piece[0] in ("`", "<!--"):
             break
         if piece[0] == "$":
             end = piece.start()
@@ -77,15 +83,24 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
     """TeX as its own text and its quotes, each with its offset. Only `{{ spaced }}` braces are a quote."""
     position = searched = 0
-    while found := _QUOTE.search(tex, searched):
+    while found := _NOTABLE.search(tex, searched):
         searched = found.end()
-        if found[0].startswith("\\"):
-            continue
-        piece = quotes.quote_or_slip(tex, found.start())
-        if not isinstance(piece, Slip) and not (piece.source[2].isspace() and piece.source[-3].isspace()):
-            advice = f"Write `{{{{ {piece.source[2:-2].strip()} }}}}`. For TeX's own braces, leave out both spaces."
-            piece = Slip("in TeX, a quote needs a space inside the braces at each end", advice, piece.source)
-        yield position, tex[position : found.start()]
-        yield found.start(), piece
-        position = searched = found.start() + quotes.length(piece)
+        if piece := _piece(tex, found):
+            yield position, tex[position : found.start()]
+            yield found.start(), piece
+            position = searched = found.start() + quotes.length(piece)
     yield position, tex[position:]
+
+
+def _piece(tex: str, found: re.Match[str]) -> quotes.TypedQuote | Slip | None:
+    if found[0] == "<!--":
+        return Slip("an HTML comment in a formula would be published", "Move it out of the formula.", "<!--")
+    if found[0] == "%" and ("\n" not in tex or re.search(r"[\d}]$", tex[: found.start()])):
+        return Slip("in TeX, `%` hides the rest of the line", "Write `\\%` for a percent sign.", "%")
+    if found[0] != "{{":
+        return None
+    piece = quotes.quote_or_slip(tex, found.start())
+    if isinstance(piece, Slip) or (piece.source[2].isspace() and piece.source[-3].isspace()):
+        return piece
+    advice = f"Write `{{{{ {piece.source[2:-2].strip()} }}}}`. For TeX's own braces, put a space between them."
+    return Slip("in TeX, a quote needs a space inside the braces at each end", advice, piece.source)
