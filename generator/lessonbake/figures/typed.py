@@ -29,9 +29,9 @@ _NAMES_A_VERSION_OR_PLACE = re.compile(
                | debian | macos | ios | android | windows | html | http | usb | bluetooth | web | apache | gpl
                | (?-i:BY|BY-SA)
                | section | chapter | lesson | unit | part | figure | fig | table | equation | eq | exercise | question
-               | example | problem | theorem | appendix | doi )s?\.?:?[*_]*\s+[*_(]*
+               | example | problem | theorem | appendix )s?\.?:?[*_]*\s+[*_(]*
           (?:\d[\d.]*(?:,?\s+(?:and|or|to)\s+|,\s+|[-–]))*
-        | (?:://|www\.)\S* )$""",
+        | (?:://|www\.|doi:?\s?)\S* )$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _HTML_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)([^>]*)>")

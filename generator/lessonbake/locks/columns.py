@@ -56,7 +56,7 @@ def as_text(values: Values) -> str:
     floor = f"{values.floor:.0e}"
     low, high = map(_short, _extremes(numbers))
     parts = [numbers[start:end] for start, end in _bounds(len(numbers))]
-    means = " ".join(_short(_mean(part)) for part in parts)
+    means = " ".join(f"{_mean(part) + 0.0:.9g}" for part in parts)  # enough digits to tell one point's share
     checks = " ".join(f"{_checksum(part, float(floor)):.6f}" for part in parts)
     return f"{len(numbers)} values from {low} to {high}; means {means}; checks {checks}; floor {floor}"
 
@@ -98,9 +98,9 @@ def _long_movement(summary: re.Match[str], values: Values) -> str | None:
     start, end, shift = max(moved, key=lambda part: abs(part[2]))
     among = f"among points {start + 1:,} to {end:,} of {len(values.numbers):,}"
     if len(moved) == 1:
-        words = f"moved {among}, by {shift * (end - start):+.3g} in all"
+        words = f"moved {among}, by about {_rough(shift * (end - start))} in all"
     else:
-        words = f"moved in {len(moved)} of its {_PARTS} parts, most {among}, by {shift:+.3g} on average"
+        words = f"moved in {len(moved)} of its {_PARTS} parts, most {among}, by about {_rough(shift)} on average"
     new_low, new_high = _extremes(values.numbers)
     if _differ(low, new_low, floor) or _differ(high, new_high, floor):
         words += f"; it ran from {_short(low)} to {_short(high)}, and now from {_short(new_low)} to {_short(new_high)}"
@@ -114,6 +114,10 @@ def _extremes(numbers: Sequence[float]) -> tuple[float, float]:
 
 def _short(number: float) -> str:
     return f"{number + 0.0:.7g}"
+
+
+def _rough(number: float) -> str:
+    return f"{float(f'{number:.2g}'):+g}"
 
 
 def _differ(was: float, now: float, floor: float) -> bool:

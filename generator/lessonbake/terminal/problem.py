@@ -31,7 +31,7 @@ def described(problem: Problem, project: Path, label: str | None = None) -> str:
     lines = [f"{click.style(f'{problem.file}:{problem.line}:', bold=True)} {severity} {printable(problem.message)}"]
     source = _lines_of(project / problem.file)[problem.line - 1 : problem.line]
     if source and source[0].strip():
-        shown, underline = _excerpt(printable(source[0]), printable(problem.mark.partition("\n")[0]))
+        shown, underline = _excerpt(printable(source[0]).rstrip(), printable(problem.mark.partition("\n")[0]))
         lines.append(f"  {problem.line} | {shown}")
         if underline:
             lines.append(f"{margin} | {click.style(underline, fg=colour, bold=True)}")
