@@ -37,3 +37,8 @@ def test_links_between_the_docs_lead_somewhere():
         prose = re.sub(r"(`+).*?\1", "", path.read_text(encoding="utf-8"), flags=re.S)
         for target in re.findall(r"\]\(([\w/]+\.md)", prose):
             assert (path.parent / target).exists(), (path.name, target)
+
+
+def test_the_manuals_lock_is_the_real_one(project):
+    project.accept(next(lesson for lesson, result in EXAMPLES if result == "It is out by 4.2."))
+    assert f"```yaml\n{project.source('index.lock')}```" in TEXT

@@ -3,6 +3,7 @@
 import functools
 import http.server
 import os
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -65,6 +66,22 @@ def browser():
 
 def test_two_builds_in_different_folders_are_identical(copies):
     assert copies[0].published() == copies[1].published()
+
+
+def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(copies, project, tmp_path):
+    shutil.copytree(REPOSITORY / "content", project.root / "content", dirs_exist_ok=True)
+    constants = shutil.copytree(REPOSITORY / "sim/bugbot", tmp_path / "sim/bugbot") / "constants.py"
+    constants.write_text(constants.read_text().replace("TOP_TURN_RATE = 124.0", "TOP_TURN_RATE = 130.0"))
+    project.environment["PYTHONPATH"] = str(tmp_path / "sim")
+    report = project.command("check").stderr
+    project.build()
+    before, after = (re.findall('class="quote">(.*?)<', each.page(GUIDES[0]).markup) for each in (copies[0], project))
+    moved = [f"{was} has become {now}" for was, now in zip(before, after, strict=True) if was != now]
+    assert len(moved) > 30
+    assert [words for words in moved if words not in report] == []
+    assert "content/guides/overfitting-polynomials" not in report
+    shown = re.search(r"## When a figure moves.*?```text\n(.*?)```\n", (REPOSITORY / "README.md").read_text(), re.S)
+    assert all(part in report for part in shown[1].split("\n\n"))
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])

@@ -79,3 +79,6 @@ def test_the_sites_record_names_nothing_that_is_hidden(project):
     project.build(unnamed + run("x = 1", "id=SECRETS hide") + "{{ x }} {{ SECRETS.x }}")
     assert any(path.endswith(".json") and path.startswith("_figures") for path in project.published())
     assert not project.publishes("SECRET")
+    before = project.published()
+    project.build(project.source("index.md").replace("SECRET value", "GUESS! value"))
+    assert project.published() == before

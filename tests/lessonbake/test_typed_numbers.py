@@ -42,6 +42,8 @@ On 2.1.2027 at 10.30 am, Python 3.11 and 3.12, **numpy** 2.4, v1.2, version 1.3,
 See Section 4.2, Figs. 1.1–1.4, lesson U12.2, §3.4, data1.5.csv, 1.5.csv, https://example.com/a/1.6,
 doi:10.1000/182, 1:30.5 <!-- 8.4 --> ![8.5](https://example.com/a.png) 42 and 3.
 
+1. 8.7 Collecting data
+
 ```text
 8.6
 ```

@@ -87,7 +87,12 @@ def _is_exempt(number: re.Match[str], literals: set[float]) -> bool:
     digits = number["digits"].replace(",", "") + (number["exponent"] or "")
     if float(digits) in literals or (number["percent"] and float(f"{float(digits) / 100:.12g}") in literals):
         return True
-    return bool(_NAMES_A_VERSION_OR_PLACE.search(number.string[max(0, number.start() - 80) : number.start()]))
+    before, after = (
+        number.string[max(0, number.start() - 80) : number.start()],
+        number.string[number.end() : number.end() + 4],
+    )
+    numbers_a_title = re.search(r"\n *(?:[-+*]|\d+[.)]) +$", before) and re.match(r" [A-Z][a-z ]", after)
+    return bool(numbers_a_title or _NAMES_A_VERSION_OR_PLACE.search(before))
 
 
 def _in_prose(page: Page, numbers: list[re.Match[str]]) -> list[re.Match[str]]:

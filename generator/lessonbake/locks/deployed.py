@@ -1,6 +1,5 @@
 """The record of its figures that each page carries into the site, so that a deployed copy can be checked."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ import msgspec
 from lessonbake.figures.gather import Figures
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock
-from lessonbake.locks.record import as_lock, record_of
+from lessonbake.locks.record import as_lock, record_of, short_digest
 from lessonbake.problems import Problem
 from lessonbake.read.model import CONTENT, Page, Site
 
@@ -28,8 +27,8 @@ class _Receipt(msgspec.Struct):
 
 
 def receipt_for(page: Page, figures: Figures, html: str) -> dict[str, bytes]:
-    """By its path in the site; empty for a page with no figures. Names and expressions are there only as digests."""
-    record = record_of(page, figures, _digest)
+    """By its path in the site; empty for a page with no figures."""
+    record = record_of(page, figures, is_public=True)
     if not record.has_figures:
         return {}
     return {_path(page.path): msgspec.json.encode(_Receipt(VERSION, page.path, _shown(html), as_lock(record)))}
@@ -50,7 +49,7 @@ def stale_pages(
 
 
 def _stale(page: Page, figures: Figures, folder: Path, name: str) -> Iterator[Problem]:
-    record, receipt = record_of(page, figures, _digest), _read(folder / _path(page.path))
+    record, receipt = record_of(page, figures, is_public=True), _read(folder / _path(page.path))
     html_file = folder / page.address / "index.html"
     if not receipt and not record.has_figures:
         return
@@ -80,13 +79,9 @@ def _read(path: Path) -> _Receipt | None:
 
 
 def _path(page_path: str) -> str:
-    return f"{FOLDER}/{_digest(page_path)}.json"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    return f"{FOLDER}/{short_digest(page_path)}.json"
 
 
 def _shown(html: str) -> str:
     """The same after a host has minified the page or added to it."""
-    return _digest(" ".join(" ".join("".join(groups) for groups in _SHOWN.findall(html)).split()))
+    return short_digest(" ".join(" ".join("".join(groups) for groups in _SHOWN.findall(html)).split()))

@@ -89,7 +89,7 @@ class _QuoteComparison:
     def _by_sentence(self, record: PageRecord, new: list[Quote]) -> Iterator[Change]:
         sentences, now = sentences_of(record.page), record.figures.value
         groups: dict[tuple[int, Phrase], list[Quote]] = defaultdict(list)
-        for quote in sorted([*self._was, *new], key=lambda quote: quote.line):
+        for quote in filter({*self._was, *new}.__contains__, record.page.quotes):
             groups[quote.line, sentences.get(quote, (quote,))].append(quote)
         for (line, sentence), quotes in groups.items():
             quotes.sort(key=sentence.index)

@@ -5,7 +5,7 @@ import hashlib
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lessonbake.figures.gather import Figures
@@ -73,9 +73,10 @@ class PageRecord:
         )
 
 
-def record_of(page: Page, figures: Figures, disguise: Callable[[str], str] = str) -> PageRecord:
-    """`disguise` is applied to every name and expression, for a record that is to be published."""
-    programs = [_program_record(page, position, figures, disguise) for position in range(len(page.programs))]
+def record_of(page: Page, figures: Figures, is_public: bool = False) -> PageRecord:
+    """A public record has names and expressions only as digests, and nothing at all of hidden code."""
+    disguise = short_digest if is_public else str
+    programs = [_program_record(page, position, figures, is_public) for position in range(len(page.programs))]
     places: dict[tuple[int | None, str], dict[int, Quoted]] = defaultdict(dict)
     for quote, value in figures.values.items():
         if quote not in figures.volatile:
@@ -128,10 +129,11 @@ def _key(quote: Quote) -> str:
     return inside + ast.unparse(parse_expression(question.expression)) + ending
 
 
-def _program_record(page: Page, position: int, figures: Figures, disguise: Callable[[str], str]) -> ProgramRecord:
+def _program_record(page: Page, position: int, figures: Figures, is_public: bool) -> ProgramRecord:
+    disguise = short_digest if is_public else str
     program = page.programs[position]
     places = [Place(position, index) for index in range(len(program.blocks))]
-    starts, code = ("", "") if program.name else map(disguise, _fingerprint(program))
+    starts, code = ("", "") if program.name else map(disguise, _fingerprint(program, is_public))
     name = disguise(program.name) if program.name else ""
     record = ProgramRecord(program, name, starts, code, is_whole=all(place in figures.exhibits for place in places))
     for place, block in zip(places, program.blocks, strict=True):
@@ -145,13 +147,18 @@ def _program_record(page: Page, position: int, figures: Figures, disguise: Calla
     return record
 
 
-def _fingerprint(program: Program) -> tuple[str, str]:
+def _fingerprint(program: Program, is_public: bool) -> tuple[str, str]:
     """Its first line of substance, and a digest that comments and spacing do not change."""
-    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", "".join(block.code for block in program.blocks))
+    blocks = [block for block in program.blocks if not (is_public and block.options.code == "hide")]
+    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", "".join(block.code for block in blocks))
     lines = [line.strip() for line in code.split("\n") if line.strip()]
     first = next((line for line in lines if not line.startswith(("import ", "from ", "connect("))), "")
-    everything = "".join(code.split()) + repr([program.seed, *(block.options.input for block in program.blocks)])
-    return first[:60], hashlib.sha256(everything.encode(errors="replace")).hexdigest()[:8]
+    everything = "".join(code.split()) + repr([program.seed, *(block.options.input for block in blocks)])
+    return first[:60], short_digest(everything)[:8]
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 def _lines(output: Output) -> Iterator[str]:
