@@ -6,7 +6,22 @@ import sys
 import pytest
 from driver import REPOSITORY
 
-STAGES = ["runtime", "problems", "read", "run", "figures", "locks", "render", "publish", "commands", "terminal", "cli"]
+STAGES = [
+    "runtime",
+    "problems",
+    "signatures",
+    "read",
+    "run",
+    "figures",
+    "locks",
+    "render",
+    "publish",
+    "cache",
+    "preview",
+    "commands",
+    "terminal",
+    "cli",
+]
 
 
 def imported_by(path):

@@ -1,26 +1,32 @@
-"""The `lessonbake` command."""
+"""The `lessonbake` command. Each command imports what only it needs, because a rebuild is mostly start-up."""
 
+import errno
 import functools
 import io
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lessonbake.commands.accept import Proposal, propose, settle
 from lessonbake.commands.bake import Outcome, WrongCall
-from lessonbake.commands.build import build
-from lessonbake.commands.check import CheckOptions, check
+from lessonbake.commands.build import PREVIEW, build
+from lessonbake.problems import in_order
 from lessonbake.read.model import CONTENT
+from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import progress_bar
-from lessonbake.terminal.report import Report, count
+from lessonbake.terminal.report import Report, count, programs
+
+if TYPE_CHECKING:
+    from lessonbake.commands.accept import Proposal
 
 _INTERRUPTED = 130
 _MOST_SEEDS = 10_000
@@ -81,17 +87,21 @@ def _checked(project: Path) -> Path:
 
 
 @main.command("build")
+@click.option("--explain", is_flag=True, help="Say why each program ran.")
 @_project_command
-def build_command(project: Path) -> tuple[Outcome, str]:
-    """Run the programs in content/ and write site/.
+def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
+    """Run the programs in content/ that have changed, and write site/.
 
     It warns where figures differ from a lock. With any error, site/ stays as it was and the exit status is 1.
     """
     started = time.perf_counter()
-    with progress_bar() as progress:
-        outcome = build(project, progress)
-    ran = f", running {count(outcome.programs_run, 'program')}," if outcome.programs_run else ""
-    built = f"Built {count(outcome.pages, 'page')} into site/{ran} in {time.perf_counter() - started:.1f} s."
+    with progress_bar() as progress, Runner(project) as runner:
+        outcome, _ = build(project, runner, progress)
+    if not explain:
+        outcome.reasons = []
+    built = (
+        f"Built {count(outcome.pages, 'page')} into site/ in {time.perf_counter() - started:.1f} s{programs(outcome)}."
+    )
     return outcome, "site/ was left as it was." if outcome.errors else built
 
 
@@ -118,6 +128,8 @@ def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
 
     It also warns of numbers that are typed in the prose. It writes neither the locks nor site/.
     """
+    from lessonbake.commands.check import CheckOptions, check
+
     options = CheckOptions(**given)
     if options.fix and (options.seeds or options.deployed):
         raise WrongCall("--fix goes with neither --seeds nor --site. Run it by itself.")
@@ -141,6 +153,8 @@ def accept_command(project: Path, pages: tuple[Path, ...], review: bool) -> tupl
 
     A page is refused if it has an error, or a figure that does not repeat.
     """
+    from lessonbake.commands.accept import propose, settle
+
     with progress_bar() as progress:
         outcome, proposals = propose(project, pages, progress)
     settle(project, proposals, functools.partial(_author_agrees, project) if review else lambda _: True, outcome)
@@ -151,7 +165,7 @@ def accept_command(project: Path, pages: tuple[Path, ...], review: bool) -> tupl
     return outcome, "Commit the change with the pages." if outcome.done else "The locks were already up to date."
 
 
-def _author_agrees(project: Path, proposal: Proposal) -> bool:
+def _author_agrees(project: Path, proposal: "Proposal") -> bool:
     """With nobody there to answer, the answer is no."""
     for change in proposal.changes:
         click.echo(described(replace(change, advice="", severity="warning"), project, label="change"), err=True)
@@ -162,3 +176,44 @@ def _author_agrees(project: Path, proposal: Proposal) -> bool:
     answer = sys.stdin.readline()
     click.echo("" if sys.stdin.isatty() else f"{answer.strip()}\n", err=True)
     return answer.strip().lower() in ("y", "yes")
+
+
+@main.command("serve")
+@_directory_option
+@click.option(
+    "--port", "-p", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+def serve_command(directory: Path | None, port: int) -> None:
+    """Preview the site on this machine, drafts too, and rebuild it on every save.
+
+    It writes nothing in site/.
+    """
+    from lessonbake.commands.serve import Rebuilder
+    from lessonbake.preview.server import PreviewServer
+
+    project = _checked(directory or click.get_current_context().obj)
+    try:
+        server = PreviewServer(project / PREVIEW.folder, port)
+    except OSError as error:
+        reason = (
+            "is taken: perhaps another preview is running"
+            if error.errno == errno.EADDRINUSE
+            else f"cannot be used: {error.strerror}"
+        )
+        raise click.UsageError(
+            f"port {port} {reason}. Choose another with --port, or any free one with --port 0."
+        ) from None
+
+    def on_built(outcome: Outcome, seconds: float) -> None:
+        problems = in_order(outcome.problems)
+        server.announce(
+            [{"severity": each.severity, "text": click.unstyle(described(each, project))} for each in problems]
+        )
+        built = f"Updated the preview in {seconds * 1000:,.0f} ms{programs(outcome)}."
+        summary = "The preview shows the last good build." if outcome.errors else built
+        Report(project, as_json=False).show(replace(outcome, reasons=[]), summary)
+
+    with server, suppress(KeyboardInterrupt):
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        click.echo(f"Previewing at http://127.0.0.1:{server.server_address[1]}/ (Ctrl-C stops)")
+        Rebuilder(project, progress_bar, on_built).run()

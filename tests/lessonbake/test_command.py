@@ -71,7 +71,7 @@ def test_a_long_line_is_cut_around_the_mistake(project):
 def test_piped_output_is_one_plain_line(project):
     project.write({"index.md": run("print(1)")})
     done = project.command("build")
-    assert re.fullmatch(r"Built 1 page into site/, running 1 program, in [\d.]+ s\.\n", done.stdout + done.stderr)
+    assert re.fullmatch(r"Built 1 page into site/ in [\d.]+ s, running 1 program\.\n", done.stdout + done.stderr)
 
 
 def test_a_terminal_shows_progress(project):

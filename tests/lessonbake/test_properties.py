@@ -14,10 +14,10 @@ from lessonbake.read import quotes
 from lessonbake.read.model import Site
 from lessonbake.read.options import read_info
 from lessonbake.read.page import read_page
-from lessonbake.read.settings import SiteSettings, read_front_matter
+from lessonbake.read.settings import SiteSettings
 from lessonbake.render.body import BodyRenderer
 from lessonbake.render.highlight import highlighted
-from lessonbake.render.links import Links
+from lessonbake.render.outlines import Outlines, outline_of
 from lessonbake.runtime import assignments, chart, formats
 from lessonbake.runtime.records import Chart
 
@@ -55,13 +55,12 @@ def rng():
 
 
 def read_and_render(text):
-    problems = []
-    page = read_page("index.md", *read_front_matter("content/index.md", text, SiteSettings(), problems), problems)
-    site = Site(Path("content"), SiteSettings(), {page.path: page}, frozenset(), frozenset(), {}, frozenset())
-    figures = {page.path: Figures({}, {})}
-    for run in Plan(site, problems).runs:
-        run.job()
-    html = BodyRenderer(site, page, figures, Links(site, figures, problems), problems).render(page.tokens)
+    page, figures, problems = read_page("index.md", text, SiteSettings()), Figures({}, {}), []
+    site = Site(Path("content"), SiteSettings(), {page.path: page}, {}, frozenset(), frozenset(), {}, frozenset())
+    Plan(site, problems, [page]).jobs()
+    html = BodyRenderer(site, page, figures, Outlines(lambda _: outline_of(page, figures)), problems).render(
+        page.tokens
+    )
     return page, html, problems
 
 

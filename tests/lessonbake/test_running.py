@@ -131,8 +131,8 @@ def test_what_a_program_writes_is_its_own(project):
     project.write({"index.md": run(writer, "hide") * 5, **files})
 
     def sources():
-        paths = (path for path in project.root.rglob("*") if path.is_file() and project.site not in path.parents)
-        return {path: path.read_bytes() for path in paths}
+        paths = (path for top in ("content/**/*", "data/*", "*") for path in project.root.glob(top))
+        return {path: path.read_bytes() for path in paths if path.is_file()}
 
     before = sources()
     once = " ['folder', 'index.md', 'log.txt', 'other.md'] log raw [] log+child raw+ page+"

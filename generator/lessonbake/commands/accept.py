@@ -14,7 +14,7 @@ from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
 from lessonbake.read.model import Site
 from lessonbake.read.paths import is_page
-from lessonbake.render.site import render_site
+from lessonbake.render.site import rendering_problems
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
     site, pages = read(project, named, progress, outcome)
     started = time.monotonic()
     baked = bake(project, site, pages, progress, outcome)
-    render_site(project, site, pages, baked.figures, outcome.problems)  # which finds broken links and bad TeX
+    outcome.problems += rendering_problems(project, site, baked.figures)
     faulty = {problem.file for problem in outcome.problems if problem.severity == "error"}
     if not all(map(is_page, faulty)):  # such as site.yaml, on which every page depends
         return outcome, []
@@ -63,8 +63,9 @@ def _repeatable(
         return {record.page.path: record for record in baked.records()}, again
 
     second, again = run_again(records, repeating.other_circumstances())
-    outcome.problems += map(repeating.only_on_second_run, again.problems)
-    faulty = {problem.file for problem in again.problems}
+    errors = [problem for problem in again.problems if problem.severity == "error"]
+    outcome.problems += map(repeating.only_on_second_run, errors)
+    faulty = {problem.file for problem in errors}
     records = [record for record in records if second[record.page.path].is_whole and record.page.file not in faulty]
     differing = {
         record.page.path: record for record in records if repeating.differences(record, second[record.page.path])

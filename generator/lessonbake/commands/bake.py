@@ -36,6 +36,8 @@ class Outcome:
     to_accept: list[str] = field(default_factory=list)  # the pages, and locks with no page, that `accept` would settle
     done: list[str] = field(default_factory=list)  # what was changed in content/, in words
     luck: Luck | None = None
+    programs_cached: int = 0
+    reasons: list[tuple[str, int, str]] = field(default_factory=list)  # why each program ran, by file and line
 
     @property
     def errors(self) -> int:
@@ -57,10 +59,9 @@ def read(project: Path, named: Sequence[Path], progress: Progress, outcome: Outc
     progress.begin("Reading pages")
     site = read_site(project, outcome.problems)
     paths = {path for name in named for path in _paths_meant(project, site, name)} if named else None
-    pages = [page for path, page in site.pages.items() if paths is None or path in paths]
+    pages = [site.pages[path] for path in site.pages if paths is None or path in paths]
     if paths is not None:
-        quoted = {run.page.path for run in Plan(site, [], pages).everything}
-        wanted = {f"{CONTENT}/{path}" for path in paths | quoted}
+        wanted = {f"{CONTENT}/{path}" for path in paths}
         outcome.problems[:] = [each for each in outcome.problems if each.file in wanted or not is_page(each.file)]
     outcome.pages = len(pages)
     return site, pages
@@ -97,8 +98,8 @@ def bake(
     runs = plan.runs
     progress.begin("Running programs again" if outcome.programs_run else "Running programs", len(runs))
     with Runner(project, environment) as runner:
-        in_order = runner.run(plan.jobs(lists_numbers), lambda index: progress.advance(runs[index].page.path))
+        in_order = runner.run(plan.jobs(lists_numbers), lambda index, _: progress.advance(runs[index].page.path))
         results = dict(zip(runs, in_order, strict=True))
-        figures = gather_figures(site, plan, results, runner.run, outcome.problems)
+        figures = gather_figures(plan, results, runner.run, outcome.problems)
     outcome.programs_run += len(runs)
     return Baked(plan, results, figures)

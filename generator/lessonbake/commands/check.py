@@ -12,7 +12,7 @@ from lessonbake.locks.deployed import stale_pages
 from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
 from lessonbake.read.model import Page, Site
-from lessonbake.render.site import render_site
+from lessonbake.render.site import rendering_problems
 from lessonbake.run.runner import Runner
 
 
@@ -33,7 +33,7 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
     baked = bake(project, site, pages, progress, outcome, lists_numbers=True)
 
     progress.begin("Comparing")
-    render_site(project, site, pages, baked.figures, outcome.problems)  # which finds broken links and bad TeX
+    outcome.problems += rendering_problems(project, site, baked.figures)
     if options.deployed:
         outcome.problems += stale_pages(site, pages, baked.figures, options.deployed, str(options.deployed))
     if options.seeds:
@@ -66,7 +66,7 @@ def _try_other_seeds(project: Path, baked: Baked, seeds: int, progress: Progress
     published = {path: figures.values for path, figures in baked.figures.items()}
     outcome.programs_run += len(jobs)
     with Runner(project) as runner:
-        results = runner.run(jobs, lambda index: progress.advance(runs[index % len(runs)].page.path))
+        results = runner.run(jobs, lambda index, _: progress.advance(runs[index % len(runs)].page.path))
         return judge_luck(baked.plan, results, seeds, published, runner.run, outcome.problems)
 
 

@@ -9,7 +9,7 @@ from lessonbake.figures.plan import Plan, Run
 from lessonbake.figures.quoted import Answerer, RunJobs
 from lessonbake.figures.volatile import is_volatile
 from lessonbake.problems import Problem
-from lessonbake.read.model import Phrase, Place, Quote, Site
+from lessonbake.read.model import Phrase, Place, Quote
 from lessonbake.runtime.records import Result, Value
 
 
@@ -31,20 +31,19 @@ class Figures:
 
 
 def gather_figures(
-    site: Site, plan: Plan, results: Mapping[Run, Result], run_jobs: RunJobs, problems: list[Problem]
+    plan: Plan, results: Mapping[Run, Result], run_jobs: RunJobs, problems: list[Problem]
 ) -> dict[str, Figures]:
     """By the page's path."""
     problems += filter(None, (problem_of(run, results, plan.programs[run.page.path]) for run in results))
     figures = {}
-    planned = {page.path for page in plan.pages}
-    for path, page in site.pages.items():
+    for page in plan.pages:
         outputs = {
             Place(position, index): () if run.blocks[index].options.quiet else step.outputs
-            for position, run in enumerate(plan.programs[path])
+            for position, run in enumerate(plan.programs[page.path])
             if run in results
             for index, step in enumerate(results[run].steps)
         }
-        figures[path] = Figures({}, arrange(page, outputs, problems if path in planned else []))
+        figures[page.path] = Figures({}, arrange(page, outputs, problems))
     for ask, answer in Answerer(plan, results, problems).answer_all(run_jobs):
         if isinstance(answer, Value):
             own = figures[ask.page.path]

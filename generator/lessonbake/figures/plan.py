@@ -62,6 +62,10 @@ class Ask:
     bare_names: tuple[str, ...]
 
     @property
+    def runs(self) -> list[Run]:
+        return [*filter(None, [self.run]), *(source for _, source in self.references)]
+
+    @property
     def is_inside(self) -> bool:
         return self.run is not None and not self.references
 
@@ -71,14 +75,15 @@ class _AlreadyReported(Exception):
 
 
 class Plan:
-    def __init__(self, site: Site, problems: list[Problem], pages: Sequence[Page] | None = None) -> None:
-        """For those pages only, if any are given, with whatever they quote from others."""
-        self._site = site
-        self.pages = list(site.pages.values() if pages is None else pages)
-        self.programs = {path: _runs_of(page) for path, page in site.pages.items()}
+    def __init__(self, site: Site, problems: list[Problem], pages: Sequence[Page]) -> None:
+        """For those pages, with whatever they quote from others."""
+        self._site, self.pages = site, pages
+        self.programs = {page.path: _runs_of(page) for page in pages}  # by page, the quoted ones too
         self._variants: dict[tuple[Run, tuple[tuple[str, str], ...]], Run] = {}
+        self._problems = problems
         self.asks: list[Ask] = []
         for page in self.pages:
+            problems += page.problems
             names = {program.name for program in page.programs if program.name}
             for quote in page.quotes:
                 try:
@@ -91,16 +96,12 @@ class Plan:
                 except _AlreadyReported:
                     continue
 
-    @property
-    def everything(self) -> list[Run]:
-        own = [run for page in self.pages for run in self.programs[page.path]]
-        quoted = [run for ask in self.asks for run in (ask.run, *(source for _, source in ask.references)) if run]
-        return list(dict.fromkeys([*own, *quoted]))
-
     @functools.cached_property
     def runs(self) -> list[Run]:
         """Those that can be run."""
-        return [run for run in self.everything if not run.program.is_broken]
+        own = [run for page in self.pages for run in self.programs[page.path]]
+        quoted = [run for ask in self.asks for run in ask.runs]
+        return [run for run in dict.fromkeys([*own, *quoted]) if not run.program.is_broken]
 
     def jobs(self, lists_numbers: bool = False) -> list[Job]:
         return [replace(run.job(), lists_numbers=lists_numbers and not run.first_asked) for run in self.runs]
@@ -123,9 +124,12 @@ class Plan:
         return ask
 
     def _run(self, page: Page, quote: Quote, program: ProgramName) -> Run:
-        owner = page if program.page is None else find_page(self._site, page.folder, program.page)
-        if owner is None:
+        if not (path := page.path if program.page is None else find_page(self._site, page.folder, program.page)):
             raise _AlreadyReported
+        owner = self._site.pages[path]
+        if path not in self.programs:
+            self.programs[path] = _runs_of(owner)
+            self._problems += owner.problems
         if (index := owner.program_named(program.name)) is None:
             names = [other.name for other in owner.programs if other.name]
             otherwise = f"Its programs are {listed(names)}." if names else f"Give one `id={program.name}`."

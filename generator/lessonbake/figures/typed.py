@@ -12,7 +12,7 @@ from lessonbake.figures.plan import Run
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Place
 from lessonbake.read.options import PYTHON
-from lessonbake.read.page import read_page
+from lessonbake.read.page import read_body
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.formats import formatted
 from lessonbake.runtime.records import Result, Text
@@ -107,7 +107,7 @@ def _in_prose(page: Page, numbers: list[re.Match[str]]) -> list[re.Match[str]]:
         if number.start() not in in_references:  # which must stay as they are, to match their definitions
             pieces += [page.body[position : number.start("digits")], f"7357{index}.7357"]
             position = number.end("digits")
-    marked = read_page(page.path, page.settings, "".join(pieces) + page.body[position:], [])
+    marked = read_body(page.path, page.settings, "".join(pieces) + page.body[position:], [])
     captions = [token for labelling in marked.labellings for token in labelling.caption or []]
     indexes = {int(index) for text in _prose([*marked.tokens, *captions]) for index in _MARKER.findall(text)}
     return [number for index, number in enumerate(numbers) if index in indexes]

@@ -1,57 +1,98 @@
 """Bring site/ into line with the build, touching only the files that the build owns."""
 
+import errno
 import filecmp
+import itertools
 import json
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from lessonbake.problems import Problem
+from lessonbake.signatures import Signature, settled_signature, signature
 
 SITE = "site"
 MANIFEST = ".lessonbake-files.json"
 MANIFEST_VERSION = 1
 _STAGING = ".lessonbake-staging"
 
+Stamp = tuple[Signature, Signature]
+"""Of a file in the site, and of the one that it was copied from."""
 
-def publish(project: Path, files: Mapping[str, bytes | Path], problems: list[Problem]) -> None:
-    """Everything is written aside first and then moved in, so a full disk leaves the old site whole."""
-    site = project / SITE
-    staging = site / _STAGING
-    try:
-        before = _read_manifest(site)
-        changed = [path for path, source in files.items() if not _holds(site / path, source)]
-        stale = before - files.keys()
-        if not changed and before == files.keys():
-            return
-        if blocked := _obstacle(site, changed, stale):
-            message = "this is in the way of a file that the build must write, and the build did not make it"
-            problems.append(Problem(f"{SITE}/{blocked}", 1, message, "Move or remove it."))
-            return
-        shutil.rmtree(staging, ignore_errors=True)  # left by a build that was killed
-        staging.mkdir(parents=True)
-        for number, path in enumerate(changed):
-            _write(staging / str(number), files[path])
-        _write(staging / "during", _manifest(before | files.keys()))
-        _write(staging / "after", _manifest(files))
 
-        os.replace(staging / "during", site / MANIFEST)
-        for path in stale:
-            _remove(site, path)
-        for number, path in enumerate(changed):
-            (site / path).parent.mkdir(parents=True, exist_ok=True)
-            os.replace(staging / str(number), site / path)
-        os.replace(staging / "after", site / MANIFEST)
-    except OSError as error:
-        where = f" ({os.path.relpath(error.filename, project)})" if error.filename else ""
-        advice = (
-            "Check that the disk has room, that you may write to site/, and that you may read what the pages link to."
-        )
-        problems.append(Problem(SITE, 1, f"the site could not be written: {error.strerror}{where}", advice))
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+class SiteFolder:
+    """Everything is written aside first and moved in by `commit`, so an error or a full disk leaves the old site whole.
+
+    Use it in a `with`, which clears away whatever was not committed. Its methods raise OSError.
+    """
+
+    def __init__(self, folder: Path, placed: Mapping[str, Stamp]) -> None:
+        """`placed` is the last build's, and saves reading files that nobody has touched since."""
+        self._site, self._placed_before = folder, placed
+        self._staging = folder / _STAGING
+        self._existed = folder.exists()
+        self._staged: dict[str, Path] = {}
+        self._sources: dict[str, Signature] = {}  # every file of the new site; for a copy, its original's
+        self._numbers = itertools.count()
+        shutil.rmtree(self._staging, ignore_errors=True)  # left by a build that was killed
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)
+        if not self._existed:
+            with suppress(OSError):
+                self._site.rmdir()
+
+    def is_as_placed(self, path: str, source: Signature = None) -> bool:
+        return self._placed_before.get(path) == (signature(f"{self._site}/{path}"), source)
+
+    def keep(self, path: str) -> None:
+        """One that `is_as_placed`."""
+        self._sources.setdefault(path, None)
+
+    def put(self, path: str, source: bytes | Path) -> None:
+        original = self._sources[path] = None if isinstance(source, bytes) else settled_signature(str(source))
+        self._staged.pop(path, None)
+        if not (original and self.is_as_placed(path, original)) and not _holds(self._site / path, source):
+            self._staged[path] = self._stage(source)
+
+    def _stage(self, source: bytes | Path) -> Path:
+        self._staging.mkdir(parents=True, exist_ok=True)
+        staged = self._staging / str(next(self._numbers))
+        _write(staged, source)
+        return staged
+
+    def commit(self, paths: Collection[str]) -> dict[str, Stamp]:
+        """Make the site exactly these files, each of which was put or kept. Gives `placed` for the next build."""
+        site, before = self._site, _read_manifest(self._site)
+        changed, stale = [path for path in self._staged if path in paths], _inside(site, before - {*paths})
+        if changed or before != {*paths}:
+            if blocked := _obstacle(site, changed, stale):
+                raise FileExistsError(
+                    errno.EEXIST, "something that the build did not make is in the way", site / blocked
+                )
+            during, after = self._stage(_manifest({*before, *paths})), self._stage(_manifest(paths))
+            os.replace(during, site / MANIFEST)
+            for path in stale:
+                _remove(site, path)
+            for path in changed:
+                (site / path).parent.mkdir(parents=True, exist_ok=True)
+                os.replace(self._staged[path], site / path)
+            os.replace(after, site / MANIFEST)
+        return {path: (signature(f"{site}/{path}"), self._sources[path]) for path in paths}
+
+
+def writing_problem(project: Path, error: OSError) -> Problem:
+    path = Path(os.path.relpath(error.filename, project)).as_posix() if error.filename else SITE
+    advice = "Check that the disk has room, that you may write to site/, and that you may read what the pages link to."
+    is_obstacle = isinstance(error, FileExistsError)
+    file = SITE if _STAGING in path else path
+    return Problem(file, 1, f"the site could not be written: {error.strerror}", "Move it." if is_obstacle else advice)
 
 
 def _manifest(paths: Iterable[str]) -> bytes:
@@ -61,11 +102,13 @@ def _manifest(paths: Iterable[str]) -> bytes:
 def _read_manifest(site: Path) -> set[str]:
     """With none, or a damaged one, the build owns nothing there."""
     try:
-        listed = json.loads((site / MANIFEST).read_bytes())["files"]
-        real_site = site.resolve()
-        return {path for path in listed if (site / path).parent.resolve().is_relative_to(real_site)}
+        return {path for path in json.loads((site / MANIFEST).read_bytes())["files"] if isinstance(path, str)}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return set()
+
+
+def _inside(site: Path, paths: set[str]) -> set[str]:
+    return {path for path in paths if (site / path).parent.resolve().is_relative_to(site.resolve())}
 
 
 def _holds(path: Path, source: bytes | Path) -> bool:

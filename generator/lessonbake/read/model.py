@@ -1,17 +1,26 @@
 """What reading a project gives."""
 
 import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from lessonbake.problems import Problem
 from lessonbake.read.options import BlockOptions
 from lessonbake.read.settings import PageSettings, SiteSettings
 from lessonbake.runtime.records import Question
 
 CONTENT = "content"
+
+
+def address_of(path: str) -> str:
+    """A page's folder in the site: "guides/fit/", or "" for the home page."""
+    stem = posixpath.splitext(path)[0]
+    address = posixpath.dirname(path) if posixpath.basename(stem).lower() == "index" else stem
+    return address and address + "/"
 
 
 class Place(NamedTuple):
@@ -99,6 +108,7 @@ class Page:
     headings: tuple[Heading, ...]
     equations: dict[str, int]  # the number of each labelled equation
     anchors: frozenset[str]
+    problems: tuple[Problem, ...]  # those found in reading it
 
     @property
     def file(self) -> str:
@@ -110,10 +120,7 @@ class Page:
 
     @property
     def address(self) -> str:
-        """Its folder in the site: "guides/fit/", or "" for the home page."""
-        stem = posixpath.splitext(self.path)[0]
-        address = self.folder if posixpath.basename(stem).lower() == "index" else stem
-        return address and address + "/"
+        return address_of(self.path)
 
     def program_named(self, name: str) -> int | None:
         return next((index for index, program in enumerate(self.programs) if program.name == name), None)
@@ -132,7 +139,8 @@ class Lesson:
 class Site:
     content: Path
     settings: SiteSettings
-    pages: dict[str, Page]  # by path, without the drafts
+    pages: Mapping[str, Page]  # by path, without the drafts; each is parsed when it is first asked for
+    digests: dict[str, str]  # of each page's text
     drafts: frozenset[str]
     unreadable: frozenset[str]  # pages that have been reported, so links to them need not be
     lessons: dict[str, Lesson]  # by path, in the courses' order

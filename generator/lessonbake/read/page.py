@@ -12,12 +12,17 @@ from lessonbake.read.options import BlockOptions
 from lessonbake.read.outline import read_headings, shape_containers, take_own_anchors
 from lessonbake.read.programs import Fence, ProgramReader
 from lessonbake.read.prose import ProseReader
-from lessonbake.read.settings import PageSettings
+from lessonbake.read.settings import PageSettings, SiteSettings, read_front_matter
 from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
 
 
-def read_page(path: str, settings: PageSettings, body: str, problems: list[Problem]) -> Page:
-    """`body` has blank lines in place of the front matter."""
+def read_page(path: str, text: str, site: SiteSettings) -> Page:
+    problems: list[Problem] = []
+    return read_body(path, *read_front_matter(f"{CONTENT}/{path}", text, site, problems), problems)
+
+
+def read_body(path: str, settings: PageSettings, body: str, problems: list[Problem]) -> Page:
+    """`body` has blank lines in place of the front matter, and `problems` are those found there."""
     file = f"{CONTENT}/{path}"
     env: dict[str, Any] = {}
     tokens = lesson_markdown().parse(body, env)
@@ -55,6 +60,7 @@ def read_page(path: str, settings: PageSettings, body: str, problems: list[Probl
         headings=headings,
         equations=prose.equations,
         anchors=frozenset(prose.anchors),
+        problems=tuple(problems),
     )
 
 

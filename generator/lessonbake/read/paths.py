@@ -4,7 +4,7 @@ import posixpath
 from pathlib import Path
 
 from lessonbake.problems import Slip
-from lessonbake.read.model import CONTENT, Page, Site
+from lessonbake.read.model import CONTENT, Site
 from lessonbake.runtime.spelling import nearest
 
 
@@ -24,15 +24,15 @@ def resolve(folder: str, typed: str) -> str:
     return "" if path == "." else path
 
 
-def find_page(site: Site, folder: str, typed: str) -> Page | None:
-    """None for a page whose own problem has been reported. Raises Slip."""
+def find_page(site: Site, folder: str, typed: str) -> str | None:
+    """Its path, or None for a page whose own problem has been reported. Raises Slip."""
     path = resolve(folder, typed)
     if path in site.drafts:
         advice = "Remove `draft: true` from that page, or do without it for now."
         raise Slip(f"`{typed}` is a draft, so it is not published", advice, typed)
     if path not in site.pages and path not in site.unreadable:
         raise missing(site, folder, typed, "page")
-    return site.pages.get(path)
+    return path if path in site.pages else None
 
 
 def check_publishable(content: Path, path: str, typed: str) -> None:

@@ -105,3 +105,9 @@ def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[P
     found = YamlReader(file, problems, opening_line + 1).read(text[opening.end() : closing.start()], _PAGE)
     body = "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
     return PageSettings(**settings | (found or {}), is_readable=found is not None), body
+
+
+def is_draft(text: str, site: SiteSettings) -> bool:
+    """Reads the front matter only of a page that might be one."""
+    might_be = re.search(r"(?i:draft)[\"']?\s*:", text) and _OPENING.match(text)
+    return bool(might_be) and read_front_matter("", text, site, [])[0].draft

@@ -1,41 +1,66 @@
 """A project's content/ folder as a Site."""
 
+import hashlib
 import os
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
-from lessonbake.read.model import CONTENT, Lesson, Page, Site
+from lessonbake.read.model import CONTENT, Lesson, Page, Site, address_of
 from lessonbake.read.page import read_page
-from lessonbake.read.settings import SiteSettings, read_front_matter, read_site_settings
+from lessonbake.read.settings import SiteSettings, is_draft, read_site_settings
 
 SETTINGS = "site.yaml"
 MAX_FILE_BYTES = 5_000_000
 
 
-def read_site(project: Path, problems: list[Problem]) -> Site:
+class _Pages(Mapping[str, Page]):
+    """Keeps a page only while something else does, so that a large site need not be in memory at once."""
+
+    def __init__(self, texts: dict[str, str], settings: SiteSettings) -> None:
+        self._texts, self._settings = texts, settings
+        self._parsed: WeakValueDictionary[str, Page] = WeakValueDictionary()
+
+    def __getitem__(self, path: str) -> Page:
+        page = self._parsed[path] = self._parsed.get(path) or read_page(path, self._texts[path], self._settings)
+        return page
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+
+def read_site(project: Path, problems: list[Problem], with_drafts: bool = False) -> Site:
+    """A page's own problems are in that Page."""
     content = (project / CONTENT).resolve()
     files = _list_files(content)
     settings = _read_settings(content, files, problems)
-    pages: dict[str, Page] = {}
+    texts: dict[str, str] = {}
     drafts, unreadable = set(), set()
     for path in files:
         if not paths.is_page(path) or paths.is_dotfile(path):
             continue
         if (text := _read_text(content, path, problems)) is None:
             unreadable.add(path)
-            continue
-        page_settings, body = read_front_matter(f"{CONTENT}/{path}", text, settings, problems)
-        if page_settings.draft:
+        elif not with_drafts and is_draft(text, settings):
             drafts.add(path)
         else:
-            pages[path] = read_page(path, page_settings, body, problems)
-    if not pages and not unreadable:
+            texts[path] = text
+    if not texts and not unreadable:
         advice = "Take `draft: true` out of one." if drafts else f"Write one, as {CONTENT}/index.md."
         problems.append(Problem(CONTENT, 1, "there is no page to publish", advice))
-    _check_addresses(pages, problems)
-    site = Site(content, settings, pages, frozenset(drafts), frozenset(unreadable), {}, frozenset(files))
+    _check_addresses(texts, problems)
+    digests = {path: hashlib.sha256(text.encode()).hexdigest()[:32] for path, text in texts.items()}
+    pages = _Pages(texts, settings)
+    site = Site(content, settings, pages, digests, frozenset(drafts), frozenset(unreadable), {}, frozenset(files))
     return replace(site, lessons=_number_lessons(site, problems))
 
 
@@ -51,7 +76,8 @@ def _list_files(content: Path) -> list[str]:
 def _read_text(content: Path, path: str, problems: list[Problem]) -> str | None:
     file = f"{CONTENT}/{path}"
     try:
-        paths.check_publishable(content, path, path)
+        if (content / path).is_symlink():
+            paths.check_publishable(content, path, path)
         if (content / path).stat().st_size > MAX_FILE_BYTES:
             raise Slip(f"this file is over the limit of {MAX_FILE_BYTES // 10**6} MB", "Split it.")
         text = (content / path).read_text(encoding="utf-8-sig")
@@ -78,13 +104,13 @@ def _read_settings(content: Path, files: list[str], problems: list[Problem]) -> 
     return read_site_settings(f"{CONTENT}/{SETTINGS}", text or "", problems)
 
 
-def _check_addresses(pages: dict[str, Page], problems: list[Problem]) -> None:
+def _check_addresses(pages: Iterable[str], problems: list[Problem]) -> None:
     """Without regard to letter case, as Windows and macOS would."""
-    first_at: dict[str, Page] = {}
-    for page in pages.values():
-        if (other := first_at.setdefault(page.address.casefold(), page)) is not page:
-            message = f"{other.file} and {page.file} would both be published at /{page.address}"
-            problems.append(Problem(page.file, 1, message, "Rename or remove one."))
+    first_at: dict[str, str] = {}
+    for path in pages:
+        if (other := first_at.setdefault(address_of(path).casefold(), path)) != path:
+            message = f"{CONTENT}/{other} and {CONTENT}/{path} would both be published at /{address_of(path)}"
+            problems.append(Problem(f"{CONTENT}/{path}", 1, message, "Rename or remove one."))
 
 
 def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:
@@ -96,11 +122,11 @@ def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:
                 try:
                     if paths.resolve("", typed) in site.drafts or not (page := paths.find_page(site, "", typed)):
                         continue
-                    if page.path in lessons:
-                        raise Slip(f"`{typed}` is already lesson {lessons[page.path].number}", "List it once.", typed)
+                    if page in lessons:
+                        raise Slip(f"`{typed}` is already lesson {lessons[page].number}", "List it once.", typed)
                 except Slip as slip:
                     problems.append(slip.at(f"{CONTENT}/{SETTINGS}", line))
                     continue
                 number = f"{course.prefix}{unit.number or unit_position}.{position}"
-                lessons[page.path] = Lesson(number, course.title, unit.title)
+                lessons[page] = Lesson(number, course.title, unit.title)
     return lessons

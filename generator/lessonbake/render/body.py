@@ -1,6 +1,6 @@
 """A page's tokens as HTML."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -16,6 +16,7 @@ from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
 from lessonbake.render.mathml import BadTex, Quoted, as_mathml
+from lessonbake.render.outlines import Outlines
 
 _CONTAINERS = {
     "details": ('<details class="aside">', "</details>\n"),
@@ -25,11 +26,9 @@ _CONTAINERS = {
 
 
 class BodyRenderer:
-    def __init__(
-        self, site: Site, page: Page, figures: Mapping[str, Figures], links: Links, problems: list[Problem]
-    ) -> None:
-        self._site, self._page, self._links, self._problems = site, page, links, problems
-        self._all_figures, self._figures = figures, figures[page.path]
+    def __init__(self, site: Site, page: Page, figures: Figures, outlines: Outlines, problems: list[Problem]) -> None:
+        self._site, self._page, self._figures, self._outlines, self._problems = site, page, figures, outlines, problems
+        self.links = Links(site, outlines, problems)
         self.blocks = BlockRenderer(page, self._figures, self.render, problems)
         self.pages_linked: set[str] = set()
 
@@ -58,7 +57,7 @@ class BodyRenderer:
                 return self._link(token, is_empty=tokens[index + 1].type == "link_close")
             case "image":
                 alt = escape(self._figures.fill(as_phrase(token.children or [])))
-                source = self._links.follow(self._page, meta["link"]).href
+                source = self.links.follow(self._page, meta["link"]).href
                 return f'<img src="{escape(source)}" alt="{alt}"{self._title(token)}>'
             case "table_open":
                 return '<div class="table"><table>\n'
@@ -84,9 +83,9 @@ class BodyRenderer:
         return piece if isinstance(piece, str) else escape(self._follow(piece).href)
 
     def _follow(self, link: Link | None) -> Destination:
-        destination = self._links.follow(self._page, link)
+        destination = self.links.follow(self._page, link)
         if destination.page:
-            self.pages_linked.add(destination.page.path)
+            self.pages_linked.add(destination.page)
         return destination
 
     def _title(self, token: Token) -> str:
@@ -104,11 +103,11 @@ class BodyRenderer:
         )
         destination = self._follow(link)
         page = destination.page
-        lesson = self._site.lessons.get(page.path) if page else None
-        title = self.render(tokens[1:end]) or escape(self._links.title(page) if page else destination.name)
+        lesson = self._site.lessons.get(page) if page else None
+        title = self.render(tokens[1:end]) or escape(self._outlines.look(page).title if page else destination.name)
         about = self.render(tokens[end + 1 :]).lstrip(" \n:,-–—")
         if page and not about:
-            about = escape(self._all_figures[page.path].fill(page.description))
+            about = escape(self._outlines.look(page).description)
         number = f'<span class="lesson-number">{escape(lesson.number)}</span> ' if lesson else ""
         course = ", ".join(filter(None, [lesson.unit, lesson.course])) if lesson else ""
         return (

@@ -3,14 +3,13 @@
 import glob
 import posixpath
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
-from lessonbake.read.model import Link, Page, Site
+from lessonbake.read.model import CONTENT, Link, Page, Site, address_of
+from lessonbake.render.outlines import Outlines
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
@@ -22,7 +21,7 @@ _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<anchor>.*))?", 
 class Destination:
     href: str
     name: str  # what an empty link prints
-    page: Page | None = None
+    page: str | None = None  # its path
 
 
 def relative_href(origin: str, target: str) -> str:
@@ -32,12 +31,9 @@ def relative_href(origin: str, target: str) -> str:
 
 
 class Links:
-    def __init__(self, site: Site, figures: Mapping[str, Figures], problems: list[Problem]) -> None:
-        self._site, self._figures, self._problems = site, figures, problems
+    def __init__(self, site: Site, outlines: Outlines, problems: list[Problem]) -> None:
+        self._site, self._outlines, self._problems = site, outlines, problems
         self.files: dict[str, tuple[str, int]] = {}  # to publish, each with the file and line that first wanted it
-
-    def title(self, page: Page) -> str:
-        return self._figures[page.path].fill(page.title).strip()
 
     def follow(self, page: Page, link: Link | None) -> Destination:
         """A broken link is reported, and leads nowhere."""
@@ -89,7 +85,7 @@ class Links:
         typed, query, anchor = unquote(parts["path"]), parts["query"] or "", parts["anchor"]
         ending = query + ("" if anchor is None else f"#{anchor}")
         if not typed:
-            return Destination(ending, self._name(page, unquote(anchor or "")), page)
+            return Destination(ending, self._name(page.path, unquote(anchor or "")), page.path)
         path = paths.resolve(page.folder, typed)
         if (index := posixpath.join(path, "index.md")) in self._site.files:
             typed, path = posixpath.join(typed, "index.md"), index
@@ -97,7 +93,7 @@ class Links:
             if not (target := paths.find_page(self._site, page.folder, typed)):
                 return Destination("", "")
             name = self._name(target, unquote(anchor or ""))
-            return Destination(relative_href(page.address, target.address) + ending, name, target)
+            return Destination(relative_href(page.address, address_of(target)) + ending, name, target)
         if not path:
             return Destination(relative_href(page.address, "") + ending, self._site.settings.title or "Home")
         if path not in self._site.files:
@@ -107,18 +103,13 @@ class Links:
         self._publish(path, typed, page, link.line)
         return Destination(relative_href(page.address, path) + ending, posixpath.basename(path))
 
-    def _name(self, page: Page, anchor: str) -> str:
+    def _name(self, path: str, anchor: str) -> str:
         """What the anchor, or with none the page, is called. Raises Slip if there is no such anchor."""
-        figures = self._figures[page.path]
-        if anchor in page.equations:
-            return f"Equation {page.equations[anchor]}"
-        if anchor in page.anchors:
-            exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
-            name = next((exhibit.name for exhibit in exhibits if exhibit.label == anchor), None)
-            return name or next((figures.fill(each.text) for each in page.headings if each.anchor == anchor), anchor)
+        if anchor and anchor in (names := self._outlines.look(path, anchor).names):
+            return names[anchor]
         if anchor not in ("", "top"):
-            otherwise = f"Its anchors are {listed(page.anchors)}." if page.anchors else "It has no headings or labels."
-            advice = did_you_mean(f"#{anchor}", (f"#{known}" for known in page.anchors), otherwise)
-            raise Slip(f"{page.file} has no heading or label `#{anchor}`", advice, f"#{anchor}")
-        lesson = self._site.lessons.get(page.path)
-        return f"{lesson.number} {self.title(page)}" if lesson else self.title(page)
+            otherwise = f"Its anchors are {listed(names)}." if names else "It has no headings or labels."
+            advice = did_you_mean(f"#{anchor}", (f"#{known}" for known in names), otherwise)
+            raise Slip(f"{CONTENT}/{path} has no heading or label `#{anchor}`", advice, f"#{anchor}")
+        lesson, title = self._site.lessons.get(path), self._outlines.look(path).title
+        return f"{lesson.number} {title}" if lesson else title

@@ -15,12 +15,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
-from lessonbake.run import processes
+from lessonbake.run import processes, reads
+from lessonbake.run.reads import ReadTracker
 from lessonbake.run.writes import WriteGuard
 from lessonbake.runtime import imports, seeds
 from lessonbake.runtime.program import RunningProgram
-from lessonbake.runtime.records import Answer, Event, Frame, Job, NeedsReplay, Output, Refusal
+from lessonbake.runtime.records import Answer, Event, Finished, Frame, Job, NeedsReplay, Output, Reads, Refusal
 from lessonbake.runtime.source import Source
 
 
@@ -29,7 +31,8 @@ class Orders:
     job: Job
     folder: str  # the page's, in the scratch copy
     scratch: str  # the copy of the project
-    content: str  # the real one
+    project: str  # the real one
+    content: str  # the real one, wherever a link may lead
     events: str
     marker: bytes
 
@@ -67,11 +70,30 @@ class _Host:
     def __init__(self, orders: Orders, source: Source) -> None:
         self._pid, self._marker, self._source = os.getpid(), orders.marker, source
         self._events = open(orders.events, "ab", buffering=0)  # noqa: SIM115
+        self._read_aside = Reads()
         self._stream = os.dup(1)  # a program may redirect its own
         self._guard = WriteGuard(orders.scratch, orders.content, lambda: self._send(Touched()))
-        sys.addaudithook(self._guard.hear)
+        job = orders.job
+        self._tracker = (
+            ReadTracker(job, orders.scratch, orders.project, source.is_authors) if job.is_for_cache else None
+        )
+        sys.addaudithook(self._hear)
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._say_where)
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in reads.HEARD:
+            return
+        if not self._tracker:
+            self._guard.hear(event, arguments)
+        elif not self._tracker.is_busy:
+            frame = sys._getframe(1)
+            with self._tracker.looking_away():
+                self._tracker.hear(event, arguments, frame)
+                self._guard.hear(event, arguments)
+
+    def _reads(self) -> Reads:
+        return self._tracker.reads() if self._tracker else Reads()
 
     def report(self, event: Event) -> None:
         for stream in (sys.stdout, sys.stderr):
@@ -79,9 +101,11 @@ class _Host:
                 stream.flush()
         if os.getpid() != self._pid and not isinstance(event, Output):
             os._exit(0)  # a process that the program forked has run off the end of the block
+        if isinstance(event, Finished):
+            self._send(self._reads() | self._read_aside)
         self._send(event)
 
-    def _send(self, event: Event | Touched | Reached) -> None:
+    def _send(self, event: Event | Touched | Reached | Reads) -> None:
         self._events.write(pickle.dumps(event))
         os.write(self._stream, self._marker)
 
@@ -105,13 +129,15 @@ class _Host:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))  # not through a file that is already open, either
                 with open(writer, "wb") as pipe:
                     self._guard.refuses_everything = True
-                    pickle.dump(work(), pipe)
+                    pickle.dump((work(), self._reads()), pipe)
             finally:
                 os._exit(0)
         os.close(writer)
+        answer: Answer
         with open(reader, "rb") as pipe:
             try:
-                answer: Answer = pickle.load(pipe)
+                answer, reads_there = pickle.load(pipe)
+                self._read_aside |= reads_there
             except EOFError:
                 answer = Refusal("Python crashed or exited while working it out", "Try it in a block.")
         os.waitpid(pid, 0)

@@ -35,6 +35,8 @@ class Forked:
             for descriptor in (output, *to_close):
                 os.close(descriptor)
             work()
+        except Exception as error:  # a fault of ours, which the supervisor quotes as the last thing printed
+            os.write(2, f"\n{error!r}\n".encode())
         finally:
             os._exit(1)
 

@@ -1,13 +1,15 @@
 """The build's side: hand jobs to one worker for each core."""
 
+import functools
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -33,56 +35,141 @@ _ENVIRONMENT = {
 }
 
 
+class Outdated(Exception):
+    """`interrupt` was called."""
+
+
+def program_environment(overrides: Mapping[str, str] | None = None) -> dict[str, str]:
+    return {**os.environ, **_ENVIRONMENT, **(overrides or {})}
+
+
 class Runner:
-    """Use it in a `with`, which ends every worker and all that they started."""
+    """Use it in a `with`, which ends every worker and all that they started. Workers stay warm until then."""
 
     def __init__(self, project: Path, environment: Mapping[str, str] | None = None) -> None:
         """`environment` overrides the one that programs otherwise get."""
         self._project = project
-        self._environment = {**os.environ, **_ENVIRONMENT, **(environment or {}), BUILD_VARIABLE: str(os.getpid())}
-        self._libraries = LibraryFinder(project / "content")
+        self._environment = {**program_environment(environment), BUILD_VARIABLE: str(os.getpid())}
+        self.libraries = LibraryFinder(project / "content")
         self._threads = ThreadPoolExecutor(_cores())
-        self._own = threading.local()
-        self._workers: list[_Worker] = []
         self._lock = threading.Lock()
-        self._is_closed = False
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._under_way: list[_Task] = []  # from a run that was interrupted
+        self._news: queue.SimpleQueue[int | None] = queue.SimpleQueue()  # which job is done, or None to stop
+        self._generation = 0
+        self._is_interrupted = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._is_closed = True
+        self.abandon()
         for worker in self._workers:
             worker.stop()
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers:
             worker.release()
 
-    def run(self, jobs: Sequence[Job], on_done: Callable[[int], None] = lambda index: None) -> list[Result]:
-        """The results, in the jobs' order."""
-        needs = [self._libraries.of(job) for job in jobs]
-        # Like with like, so that each worker warms up once; and the slow kinds first, so that the cores end together.
-        order = sorted(range(len(jobs)), key=lambda index: (-len(needs[index]), needs[index]))
-        futures = {self._threads.submit(self._run_one, jobs[index], needs[index]): index for index in order}
-        results = {}
-        for future in as_completed(futures):
-            results[futures[future]] = future.result()
-            on_done(futures[future])
+    def run(self, jobs: Sequence[Job], on_done: Callable[[int, Result], None] = lambda *_: None) -> list[Result]:
+        """The results, in the jobs' order. Raises Outdated.
+
+        A job that an interrupted run left under way carries on if it is asked for again, and is otherwise stopped.
+        """
+        needs = [self.libraries.of(job) for job in jobs]
+        tasks = [self._take_under_way(job) for job in jobs]
+        if jobs:
+            self.abandon()
+        # The slow kinds first, so that the cores end together.
+        for index in sorted(range(len(jobs)), key=lambda index: (-len(needs[index]), needs[index])):
+            tasks[index] = tasks[index] or self._submit(jobs[index], needs[index])
+        waiting = {index: task for index, task in enumerate(tasks) if task}
+        news = self._news = queue.SimpleQueue()
+        for index, task in waiting.items():
+            task.future.add_done_callback(functools.partial(_announce, news, index))
+        results: dict[int, Result] = {}
+        try:
+            while waiting:
+                if self._is_interrupted or (finished := news.get()) is None:
+                    raise Outdated
+                results[finished] = waiting.pop(finished).future.result()
+                on_done(finished, results[finished])
+        finally:
+            self._under_way += waiting.values()
         return [results[index] for index in range(len(jobs))]
 
-    def _run_one(self, job: Job, libraries: Libraries) -> Result:
+    def interrupt(self) -> None:
+        """From any thread: make `run` stop waiting, until the next `refresh`."""
+        self._is_interrupted = True
+        self._news.put(None)
+
+    def refresh(self) -> None:
+        """Call it when the project's files may have changed."""
+        self._generation += 1
+        self._is_interrupted = False
+        self.libraries = LibraryFinder(self._project / "content")
+
+    def abandon(self) -> None:
+        """Stop whatever an interrupted run left under way."""
+        with self._lock:
+            for task in self._under_way:
+                task.is_abandoned = True
+                if task.worker:
+                    task.worker.stop()
+        self._under_way = []
+
+    def warm_up(self, libraries: Libraries) -> None:
+        """Have a worker ready for programs that import these."""
+        with self._lock:
+            if not any(worker.libraries == libraries for worker in self._idle):
+                self._idle.append(self._start(libraries))
+
+    def _take_under_way(self, job: Job) -> "_Task | None":
+        task = next((task for task in self._under_way if task.job == job), None)
+        if task:
+            self._under_way.remove(task)
+        return task
+
+    def _submit(self, job: Job, libraries: Libraries) -> "_Task":
+        task = _Task(job)
+        task.future = self._threads.submit(self._run_one, task, libraries)
+        return task
+
+    def _start(self, libraries: Libraries) -> "_Worker":
+        self._workers.append(_Worker(self._project, libraries, self._environment))
+        return self._workers[-1]
+
+    def _run_one(self, task: "_Task", libraries: Libraries) -> Result:
         """A worker serves one set of libraries, so what a program finds loaded never depends on the other programs."""
-        worker: _Worker | None = getattr(self._own, "worker", None)
-        if worker is None or worker.libraries != libraries or not worker.is_alive:
-            if worker:
-                worker.stop()
-            with self._lock:
-                if self._is_closed:
-                    raise InterruptedError
-                worker = self._own.worker = _Worker(self._project, libraries, self._environment)
-                self._workers.append(worker)
-        return worker.run(job)
+        with self._lock:
+            if task.is_abandoned:
+                raise Outdated
+            self._idle = [worker for worker in self._idle if worker.is_alive]
+            ready = [worker for worker in self._idle if worker.libraries == libraries]
+            worker = task.worker = ready[-1] if ready else self._start(libraries)
+            self._idle = [other for other in self._idle if other is not worker]
+        result = worker.run(self._generation, task.job)
+        with self._lock:
+            task.worker = None
+            if not task.is_abandoned and worker.is_alive:
+                self._idle.append(worker)
+                return result
+            self._workers = [other for other in self._workers if other is not worker]
+        worker.release()
+        return result
+
+
+def _announce(news: queue.SimpleQueue[int | None], index: int, _: object) -> None:
+    news.put(index)
+
+
+class _Task:
+    future: Future[Result]
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.worker: _Worker | None = None
+        self.is_abandoned = False
 
 
 class _Worker:
@@ -102,11 +189,11 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: Job) -> Result:
+    def run(self, generation: int, job: Job) -> Result:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            pickle.dump(job, self._process.stdin)
+            pickle.dump((generation, job), self._process.stdin)
             self._process.stdin.flush()
             result: Result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):

@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from lessonbake.signatures import Signature, signature
+
 PREFIX, COPY, TEMPORARY = "lessonbake-", "project", "tmp"
 
 _LEFT_OUT = {"__pycache__"}
 _LEFT_OUT_AT_TOP = {"site", ".lessonbake"}
 _LINKED = {".git", ".venv", "node_modules"}  # large, and not the lesson's own
-
-_Signature = tuple[int, ...] | None
 
 
 def link(path: Path, target: Path) -> None:
@@ -26,12 +26,13 @@ class Scratch:
     """content/ is copied, so that not even a child process or C code can change it. The rest is linked."""
 
     def __init__(self, project: Path) -> None:
-        self._project = project
+        self.real_project = project
         self.real_content = (project / "content").resolve()
         self._folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
         self.base = Path(self._folder.name).resolve()
         self.project = self.base / COPY
-        self._laid: dict[str, _Signature] = {}
+        self._laid: dict[str, Signature] = {}
+        self._originals: dict[str, Signature] = {}
         self._watched: list[str] = []
         self.is_touched = True  # set it when Python sees a program write a file or start a process
 
@@ -47,14 +48,15 @@ class Scratch:
 
         Pages are too many to look at after each program, and are not what C libraries write.
         """
-        if not self.is_touched and all(_signature(path) == self._laid[path] for path in self._watched):
+        if not self.is_touched and all(signature(path) == self._laid[path] for path in self._watched):
             return
         self.is_touched = False
         temporary = self.base / TEMPORARY
         _remove(str(temporary))
         temporary.mkdir()
         tempfile.tempdir = os.environ["TMPDIR"] = str(temporary)
-        self._lay_folder(self._project, self.project, is_top=True)
+        self._lay_folder(self.real_project, self.project, is_top=True)
+        self._laid = {path: laid for path, laid in self._laid.items() if os.path.lexists(path)}
         self._watched = [path for path in self._laid if not path.endswith((".md", ".lock"))]
 
     def _lay_folder(self, source: Path, copy: Path, is_top: bool = False) -> None:
@@ -74,27 +76,22 @@ class Scratch:
                 else:
                     self._lay_file(entry, os.path.join(copy, entry.name), is_linked=is_top)
         os.utime(copy, (0, 0))  # any change now shows, however coarse the file system's clock
-        self._laid[str(copy)] = _signature(str(copy))
+        self._laid[str(copy)] = signature(str(copy))
 
     def _lay_file(self, source: os.DirEntry[str], copy: str, is_linked: bool) -> None:
-        if copy in self._laid and _signature(copy) == self._laid[copy]:
+        original = signature(source.path)
+        if copy in self._laid and (signature(copy), original) == (self._laid[copy], self._originals.get(copy)):
             return
+        self._originals[copy] = original
         _remove(copy)
         if not is_linked and source.is_file(follow_symlinks=False) and os.access(source, os.R_OK):
-            shutil.copy2(source, copy)
+            with suppress(FileNotFoundError):  # an editor's, gone already
+                shutil.copy2(source, copy)
         elif (real := Path(os.path.realpath(source))).is_relative_to(self.real_content):
             link(Path(copy), self.project / "content" / real.relative_to(self.real_content))
         else:
             link(Path(copy), real)
-        self._laid[copy] = _signature(copy)
-
-
-def _signature(path: str) -> _Signature:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        self._laid[copy] = signature(copy)
 
 
 def _remove(path: str) -> None:

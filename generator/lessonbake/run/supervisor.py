@@ -26,6 +26,7 @@ from lessonbake.runtime.records import (
     Job,
     Output,
     Question,
+    Reads,
     Refusal,
     Result,
     StepEnded,
@@ -48,6 +49,7 @@ def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = (
         job,
         folder=str(scratch.project / "content" / job.folder),
         scratch=str(scratch.project),
+        project=str(scratch.real_project),
         content=str(scratch.real_content),
         events=str(scratch.base / "events"),
         marker=b"\0" + os.urandom(12).hex().encode() + b"\0",
@@ -113,6 +115,7 @@ class _Transcript:
         self._job, self._marker, self._events = job, marker, events
         self._text = bytearray()
         self._printed = 0
+        self._reads = Reads()
         self._outputs: list[Output] = []
         self._steps: list[StepResult] = []
         self._asking: Question | None = None
@@ -146,10 +149,10 @@ class _Transcript:
             advice = "Draw fewer, or give a plot of very many points `rasterized=True`."
             self._fail(f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables", advice)
 
-    def _take(self, event: Event | Reached) -> None:
+    def _take(self, event: Event | Reached | Reads) -> None:
         match event:
             case StepEnded():
-                self._steps.append(StepResult(tuple(self._outputs), event.names, {}, event.numbers))
+                self._steps.append(StepResult(tuple(self._outputs), event.names, {}, event.numbers, event.data))
                 self._outputs = []
             case Asking():
                 self._asking, self._seconds_left = event.question, self.deadline - time.monotonic()
@@ -157,6 +160,8 @@ class _Transcript:
             case Answered():
                 self._steps[-1].answers[event.question] = event.answer
                 self._asking, self.deadline = None, time.monotonic() + self._seconds_left
+            case Reads():
+                self._reads = event
             case Finished() | Failure() | Reached():
                 self._ending = event
             case _:
@@ -172,7 +177,7 @@ class _Transcript:
     def result(self, status: int | None) -> Result:
         if isinstance(self._ending, Finished):
             last = replace(self._steps[-1], outputs=(*self._steps[-1].outputs, *self._outputs))  # printed at exit
-            return Result((*self._steps[:-1], last), self._ending.kept)
+            return Result((*self._steps[:-1], last), self._ending.kept, reads=self._reads)
         failure = self._ending if isinstance(self._ending, Failure) else self._unannounced_failure(status)
         if self._asking:
             self._steps[-1].answers[self._asking] = Refusal(failure.message, failure.advice)

@@ -1,4 +1,7 @@
-"""A warm parent: takes pickled jobs on stdin, runs each in a process of its own, and answers on stdout."""
+"""A warm parent: takes pickled jobs, each with the generation of the files, on stdin.
+
+It runs each in a process of its own, and answers on stdout.
+"""
 
 import gc
 import os
@@ -28,8 +31,11 @@ def serve(project: Path, libraries: preload.Libraries) -> None:
             preload.load(libraries)
         private_paths = PrivatePaths(project)
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
+        generation = 0
         while True:
-            job: Job = pickle.load(jobs)
+            wanted, job = pickle.load(jobs)
+            scratch.is_touched |= wanted != generation  # the author has saved something
+            generation = wanted
             result = _with_replays(job, supervise(job, scratch, (jobs.fileno(), results.fileno())), scratch)
             pickle.dump(private_paths.removed_from(result, job), results)
             results.flush()
@@ -45,6 +51,7 @@ def _with_replays(job: Job, result: Result, scratch: Scratch) -> Result:
                     step.answers[question] = Refusal(f"run again to answer it, {replay.failure.message}")
                 else:
                     step.answers[question] = replay.steps[index].answers[question]
+                    result = replace(result, reads=result.reads | replay.reads)
     return result
 
 

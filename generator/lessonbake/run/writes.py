@@ -12,7 +12,7 @@ from lessonbake.run.scratch import link
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Python's audit events that change a file, each with the positions of its paths.
-_CHANGES = {
+CHANGES = {
     "open": (0,),
     "os.chmod": (0,),
     "os.link": (0, 1),
@@ -26,8 +26,8 @@ _CHANGES = {
     "shutil.rmtree": (0,),
     "sqlite3.connect": (0,),
 }
-_STARTS = {"os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"}
-_HEARD = frozenset({*_CHANGES, *_STARTS, "os.chdir"})
+STARTS = {"os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"}
+_HEARD = frozenset({*CHANGES, *STARTS, "os.chdir"})
 
 
 class WriteGuard:
@@ -41,7 +41,7 @@ class WriteGuard:
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _HEARD or self._is_copying or (event == "open" and not arguments[2] & _WRITING):
             return
-        typed = (arguments[position] for position in ((0,) if event == "os.chdir" else _CHANGES.get(event, ())))
+        typed = (arguments[position] for position in ((0,) if event == "os.chdir" else CHANGES.get(event, ())))
         names = [os.fsdecode(path) for path in typed if not isinstance(path, int)]
         if event == "sqlite3.connect" and names[0].startswith("file:"):
             names = [unquote(urlsplit(names[0]).path)]

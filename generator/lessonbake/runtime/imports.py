@@ -8,24 +8,32 @@ from collections.abc import Callable, Sequence
 from types import CodeType, ModuleType
 from typing import Any
 
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
-def import_from_here(is_authors: Callable[[str], bool]) -> None:
+
+def import_from_here() -> None:
     """Make the modules in the current folder importable, ahead of any that the warm parent loaded."""
     sys.path.insert(0, os.getcwd())
     sys.dont_write_bytecode = True
 
     def find_in_authors_folder(folder: str) -> machinery.FileFinder:
-        if not (is_authors(os.path.join(folder, "module.py")) and os.path.isdir(folder)):
+        if _is_installed(folder) or not os.path.isdir(folder):
             raise ImportError
         extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
         return machinery.FileFinder(folder, extensions, (_FromSource, machinery.SOURCE_SUFFIXES))
 
     sys.path_hooks.insert(0, find_in_authors_folder)
+    for folder in [folder for folder in sys.path if not _is_installed(folder)]:
+        sys.path_importer_cache.pop(folder, None)
     for entry in os.listdir():
         name = entry.removesuffix(".py")
         if name in sys.modules and name != "__main__" and _outranks(entry, sys.modules[name]):
             for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
                 del sys.modules[loaded]
+
+
+def _is_installed(folder: str) -> bool:
+    return "-packages" in folder or folder.startswith(_STANDARD_LIBRARY)
 
 
 def _outranks(entry: str, loaded: ModuleType) -> bool:

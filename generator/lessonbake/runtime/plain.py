@@ -7,9 +7,11 @@ import pickle
 import sys
 from contextlib import suppress
 from decimal import Decimal
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
+MOST_SMALL_ITEMS = 4_000
+_SMALL_BYTES_IN_ALL = 250_000
 _SHORT = 20
 _LIBRARY_TYPES = {
     "builtins": {"complex", "range", "slice"},
@@ -39,6 +41,19 @@ def is_inert(value: object) -> bool:
     except NotPlain:
         return False
     return True
+
+
+def small_data(variables: dict[str, Any]) -> dict[str, bytes]:
+    """The variables that are small, and whose pickled copies behave exactly as they do."""
+    data, room = {}, _SMALL_BYTES_IN_ALL
+    for name, value in variables.items():
+        if room > 0 and not (name.startswith("__") or callable(value) or isinstance(value, ModuleType)):
+            packed = io.BytesIO()
+            with suppress(NotPlain):
+                _dump(value, _SmallPickler(packed, protocol=5))
+                data[name] = packed.getvalue()
+                room -= len(data[name])
+    return data
 
 
 def numbers_in(variables: dict[str, Any]) -> dict[str, float]:
@@ -83,6 +98,22 @@ class _InertPickler(pickle.Pickler):
         ):
             return NotImplemented
         raise NotPlain(kind.__name__)
+
+
+class _SmallPickler(_InertPickler):
+    _items = 0
+
+    def persistent_id(self, value: Any) -> None:
+        """Pickle calls this for every object.
+
+        A copy of a set may come in another order, a strided array sums in another, and a Decimal needs its context.
+        """
+        kind = type(value)
+        self._items += 1 + len(value) // 16 if kind is str or kind is bytes else 1
+        if kind.__name__ == "ndarray":
+            self._items += value.nbytes // 16 if value.flags.c_contiguous else MOST_SMALL_ITEMS
+        if self._items >= MOST_SMALL_ITEMS or kind in (set, frozenset, Decimal):
+            raise NotPlain(kind.__name__)
 
 
 class _PlainPickler(_InertPickler):

@@ -68,7 +68,8 @@ class RunningProgram:
                     break
         except _Stop:
             return
-        kept = {name: self._plain_data(name) for name in sorted(self._job.keep)}
+        has_short_plots = self._job.is_for_cache and 0 < self._points_charted < plain.MOST_SMALL_ITEMS
+        kept = {name: self._plain_data(name) for name in sorted({*self._job.keep, *["plots"] * has_short_plots})}
         atexit._run_exitfuncs()
         self._host.report(Finished({name: data for name, data in kept.items() if data}))
 
@@ -83,7 +84,7 @@ class RunningProgram:
         screen.show, screen.language = self._host.report, self._job.language
         seeds.seed_everything(self._job.seed)
         simulator.start(self._job.seed, self._job.world)
-        imports.import_from_here(self._source.is_authors)
+        imports.import_from_here()
 
     def _run_step(self, step: Step) -> None:
         sys.stdin = io.TextIOWrapper(io.BytesIO(step.input.encode()), encoding="utf-8")
@@ -104,9 +105,9 @@ class RunningProgram:
         except Exception as raised:
             self._fail(f"its figure cannot be drawn: {errors.summary(raised)}", "Look at its labels and data.")
         self._show_chart()
-        self._host.report(
-            StepEnded(self._names(), plain.numbers_in(self._variables) if self._job.lists_numbers else {})
-        )
+        numbers = plain.numbers_in(self._variables) if self._job.lists_numbers else {}
+        data = plain.small_data(self._variables) if self._job.is_for_cache else {}
+        self._host.report(StepEnded(self._names(), numbers, data))
         self._answer_questions(step)
 
     def _judge(self, step: Step, error: BaseException | None) -> None:

@@ -47,6 +47,7 @@ class Job:
     keep: frozenset[str] = frozenset()  # the variables that quotes want as plain data
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
     lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
+    is_for_cache: bool = False  # note what it reads, and keep its small plain data
     is_replay: bool = False  # run only for its one question, which may therefore disturb it
 
 
@@ -176,6 +177,18 @@ class StepResult:
     names: frozenset[str]  # the program's variables at the end of the step
     answers: dict[Question, Answer]
     numbers: dict[str, float] = field(default_factory=dict)  # by expression: `error`, `errors['line']`
+    data: dict[str, bytes] = field(default_factory=dict)  # its small plain variables, pickled
+
+
+@dataclass(frozen=True)
+class Reads:
+    """What a result depends on, besides its job."""
+
+    seen: frozenset[tuple[str, str, str]] = frozenset()  # an aspect, of a path or a variable, and what was found
+    untracked: str | None = None  # why that may not be all
+
+    def __or__(self, other: "Reads") -> "Reads":
+        return Reads(self.seen | other.seen, self.untracked or other.untracked)
 
 
 @dataclass(frozen=True)
@@ -183,6 +196,7 @@ class Result:
     steps: tuple[StepResult, ...]  # those that ran to their end
     kept: dict[str, bytes | Refusal]  # pickled plain data, by name
     failure: Failure | None = None
+    reads: Reads = Reads()
 
 
 # A running program tells its host of these, and of each Output and Failure, as they happen.
@@ -192,6 +206,7 @@ class Result:
 class StepEnded:
     names: frozenset[str]
     numbers: dict[str, float]
+    data: dict[str, bytes]
 
 
 @dataclass(frozen=True)

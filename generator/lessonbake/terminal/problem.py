@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from lessonbake.problems import Problem
+from lessonbake.signatures import Signature, signature
 
 _WIDEST_LINE = 110
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -29,7 +30,8 @@ def described(problem: Problem, project: Path, label: str | None = None) -> str:
     colour, margin = _COLOURS[problem.severity], " " * (len(str(problem.line)) + 2)
     severity = click.style(f"{label or problem.severity}:", fg=colour, bold=True)
     lines = [f"{click.style(f'{problem.file}:{problem.line}:', bold=True)} {severity} {printable(problem.message)}"]
-    source = _lines_of(project / problem.file)[problem.line - 1 : problem.line]
+    file = project / problem.file
+    source = _lines_of(file, signature(str(file), follow_links=True))[problem.line - 1 : problem.line]
     if source and source[0].strip():
         shown, underline = _excerpt(printable(source[0]).rstrip(), printable(problem.mark.partition("\n")[0]))
         lines.append(f"  {problem.line} | {shown}")
@@ -43,8 +45,8 @@ def described(problem: Problem, project: Path, label: str | None = None) -> str:
     return "\n".join(lines) + "\n"
 
 
-@functools.cache
-def _lines_of(file: Path) -> list[str]:
+@functools.lru_cache(maxsize=1)
+def _lines_of(file: Path, _: Signature) -> list[str]:
     try:
         return file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
     except OSError:  # a problem with a folder, or with a file that cannot be read

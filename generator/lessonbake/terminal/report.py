@@ -33,6 +33,8 @@ class Report:
             return
         if outcome.luck:
             _show_luck(outcome.luck)
+        for reason in sorted(outcome.reasons):
+            click.echo(printable("{}:{}: {}".format(*reason)))
         for problem in problems:
             click.echo(described(problem, self.project), err=True)
         for line in outcome.done:
@@ -56,15 +58,27 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def programs(outcome: Outcome) -> str:
+    """To end a sentence."""
+    if not outcome.programs_cached:
+        return f", running {count(outcome.programs_run, 'program')}" if outcome.programs_run else ""
+    return f", running {outcome.programs_run:,} of {count(outcome.programs_run + outcome.programs_cached, 'program')}"
+
+
 def _as_object(outcome: Outcome) -> dict[str, object]:
     return {
         "pages": outcome.pages,
         "programs_run": outcome.programs_run,
-        "programs_cached": 0,
+        "programs_cached": outcome.programs_cached,
         "problems": [
             {"file": each.file, "line": each.line, "severity": each.severity, "message": each.whole_message}
             for each in in_order(outcome.problems)
         ],
+        **(
+            {"explained": [dict(zip(("file", "line", "reason"), each, strict=True)) for each in outcome.reasons]}
+            if outcome.reasons
+            else {}
+        ),
         **({"changed": outcome.done} if outcome.done else {}),
         **({"luck": dataclasses.asdict(outcome.luck)} if outcome.luck else {}),
     }

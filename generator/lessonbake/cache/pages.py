@@ -1,0 +1,82 @@
+"""What the last good build made of each page, and from what. A page for which all of it holds is not even parsed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lessonbake.cache.store import Store
+from lessonbake.cache.surroundings import Digests, Surroundings
+from lessonbake.problems import Problem, Slip
+from lessonbake.publish.folder import SiteFolder, Stamp
+from lessonbake.read.model import Site
+from lessonbake.read.paths import check_publishable, is_dotfile
+from lessonbake.render.outlines import Look, Outline
+from lessonbake.render.theme import Theme
+from lessonbake.run.observe import digest
+from lessonbake.run.preload import Libraries
+from lessonbake.runtime.records import Reads
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What a page's figures came from."""
+
+    texts: dict[str, str]  # the digests of the page, and of those that it quotes
+    reads: Reads  # of every program that it uses, and its lock
+    programs: frozenset[str]  # a name for each of those, unique in the site
+    results: frozenset[str]  # their keys in the cache
+    libraries: frozenset[Libraries]
+
+
+@dataclass(frozen=True)
+class BuiltPage:
+    sources: Sources
+    outline: Outline
+    looked_at: dict[Look, object]
+    files: tuple[str, ...]
+    linked: dict[str, tuple[str, int]]
+    warnings: tuple[Problem, ...]
+    has_drifted: bool
+
+    def is_current(self, site: Site, surroundings: Surroundings, folder: SiteFolder) -> bool:
+        """Apart from what it says of other pages, which is known only once they are built."""
+        return (
+            all(site.digests.get(path) == text for path, text in self.sources.texts.items())
+            and all(map(folder.is_as_placed, self.files))
+            and not surroundings.change(self.sources.reads)
+            and all(_is_publishable(site, path) for path in self.linked)
+        )
+
+    def agrees_with(self, outlines: Mapping[str, Outline]) -> bool:
+        return all(outlines[path].fact(anchor) == fact for (path, anchor), fact in self.looked_at.items())
+
+
+def _is_publishable(site: Site, path: str) -> bool:
+    try:
+        check_publishable(site.content, path, path)
+    except Slip:
+        return False
+    return (site.content / path).is_file()
+
+
+@dataclass(frozen=True)
+class Index:
+    context: str = ""
+    pages: dict[str, BuiltPage] = field(default_factory=dict)
+    placed: dict[str, Stamp] = field(default_factory=dict)
+    large_files: Digests = field(default_factory=dict)
+
+
+def load_index(store: Store, name: str, tools: dict[str, str]) -> Index:
+    """Empty unless these very tools wrote it."""
+    stored = store.load(f"{name}.index")
+    return stored[1] if stored and stored[0] == tools else Index()
+
+
+def save_index(store: Store, name: str, tools: dict[str, str], index: Index) -> None:
+    store.save(f"{name}.index", (tools, index))
+
+
+def context_of(site: Site, theme: Theme) -> str:
+    """What any page may depend on. When it changes, all are rendered again, though no program need run."""
+    files = sorted(path for path in site.files if not is_dotfile(path) and not path.endswith("~"))
+    return digest(repr((site.settings, files, list(site.pages), list(theme.files), theme.version, theme.templates)))

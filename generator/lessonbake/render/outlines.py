@@ -1,0 +1,45 @@
+"""All that one page may know of another. What each looks at is noted, so that it is redone only if that changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lessonbake.figures.gather import Figures
+from lessonbake.read.model import Page
+
+Look = tuple[str, str | None]
+"""A page's path, and one of its anchors or else None for its title and description."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    description: str
+    names: dict[str, str]  # what each anchor is called
+
+    def fact(self, anchor: str | None) -> object:
+        return (self.title, self.description) if anchor is None else self.names.get(anchor)
+
+
+def outline_of(page: Page, figures: Figures) -> Outline:
+    exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
+    names = {anchor: anchor for anchor in sorted(page.anchors)}
+    names |= {heading.anchor: figures.fill(heading.text) for heading in page.headings}
+    names |= {exhibit.label: exhibit.name for exhibit in exhibits if exhibit.label}
+    names |= {label: f"Equation {number}" for label, number in page.equations.items()}
+    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names)
+
+
+class Outlines:
+    """For rendering one page."""
+
+    def __init__(self, find: Callable[[str], Outline | None]) -> None:
+        """`find` gives None for a page that is not ready, and this page must then be rendered again."""
+        self._find = find
+        self.looked_at: dict[Look, object] = {}
+        self.is_provisional = False
+
+    def look(self, path: str, anchor: str | None = None) -> Outline:
+        outline = self._find(path)
+        self.is_provisional |= outline is None
+        self.looked_at[path, anchor] = outline.fact(anchor) if outline else ...
+        return outline or Outline("", "", {anchor or "": ""})
