@@ -8,6 +8,7 @@ from driver import REPOSITORY
 
 STAGES = [
     "runtime",
+    "layout",
     "problems",
     "signatures",
     "read",

@@ -2,6 +2,7 @@
 
 import errno
 import functools
+import gc
 import io
 import signal
 import sys
@@ -16,14 +17,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lessonbake.commands.bake import Outcome, WrongCall
-from lessonbake.commands.build import PREVIEW, build
-from lessonbake.problems import in_order
-from lessonbake.read.model import CONTENT
+from lessonbake.commands.outcome import Outcome
+from lessonbake.layout import CONTENT
+from lessonbake.problems import WrongCall, in_order
 from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import progress_bar
-from lessonbake.terminal.report import Report, count, programs
+from lessonbake.terminal.words import count, programs
 
 if TYPE_CHECKING:
     from lessonbake.commands.accept import Proposal
@@ -47,6 +47,7 @@ _pages_argument = click.argument("pages", nargs=-1, type=click.Path(path_type=Pa
 @click.pass_context
 def main(context: click.Context, directory: Path | None) -> None:
     """Lessons that cannot misquote their own code."""
+    gc.set_threshold(50_000)  # loading modules and parsing pages make many objects, and little garbage
     context.obj = directory or Path.cwd()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -70,7 +71,10 @@ def _project_command(act: Callable[..., tuple[Outcome, str]]) -> Callable[..., N
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(_INTERRUPTED)
+        from lessonbake.terminal.report import Report
+
         Report(project, as_json).show(outcome, summary)
+        gc.freeze()  # or Python would go through every object once more on its way out
         sys.exit(1 if outcome.errors else 0)
 
     return command
@@ -96,6 +100,9 @@ def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
     """
     started = time.perf_counter()
     with progress_bar() as progress, Runner(project) as runner:
+        runner.start_early()
+        from lessonbake.commands.build import build
+
         outcome, _ = build(project, runner, progress)
     if not explain:
         outcome.reasons = []
@@ -188,8 +195,10 @@ def serve_command(directory: Path | None, port: int) -> None:
 
     It writes nothing in site/.
     """
+    from lessonbake.commands.build import PREVIEW
     from lessonbake.commands.serve import Rebuilder
     from lessonbake.preview.server import PreviewServer
+    from lessonbake.terminal.report import Report
 
     project = _checked(directory or click.get_current_context().obj)
     try:

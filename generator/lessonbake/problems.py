@@ -33,6 +33,10 @@ class Slip(Exception):
         return Problem(file, line, self.message, self.advice, self.mark)
 
 
+class WrongCall(Exception):
+    """The command's arguments are at fault, and not the lessons."""
+
+
 def in_order(problems: list[Problem]) -> list[Problem]:
     """By file and line, each once."""
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.line))

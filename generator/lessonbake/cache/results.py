@@ -33,7 +33,12 @@ class Results:
     def __init__(self, store: Store, runner: Runner, surroundings: Surroundings, tools: dict[str, str]) -> None:
         self._store, self._runner, self._surroundings, self._tools = store, runner, surroundings, tools
 
-    def obtain(self, jobs: Sequence[Job], on_done: Callable[[int], None] = lambda index: None) -> list[Obtained]:
+    def obtain(
+        self,
+        jobs: Sequence[Job],
+        on_done: Callable[[int], None] = lambda index: None,
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> list[Obtained]:
         keys = [key_of(job) for job in jobs]
         found = self._completed(jobs, [self._stored(key) for key in keys])
         to_run = [index for index, result in enumerate(found) if isinstance(result, str)]
@@ -45,7 +50,11 @@ class Results:
             on_done(to_run[position])
 
         ran = dict(
-            zip(to_run, self._runner.run([replace(jobs[i], is_for_cache=True) for i in to_run], keep), strict=True)
+            zip(
+                to_run,
+                self._runner.run([replace(jobs[i], is_for_cache=True) for i in to_run], keep, meanwhile),
+                strict=True,
+            )
         )
         return [
             Obtained(ran[index], key, result) if isinstance(result, str) else Obtained(result, key, None)

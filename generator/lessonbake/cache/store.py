@@ -9,13 +9,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-FOLDER = ".lessonbake"
+from lessonbake.layout import CACHE
+
 _SPARE_RESULTS = 20  # that no page uses now, so that undoing an edit runs nothing
 
 
 class Store:
     def __init__(self, project: Path) -> None:
-        self.folder = project / FOLDER
+        self.folder = project / CACHE
 
     def load(self, name: str) -> Any:
         """None if it is missing, damaged, or from another version whose classes have gone."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import bugbot
 import lessonbake
+from lessonbake.layout import SITE
 from lessonbake.run import observe
 from lessonbake.run.runner import program_environment
 from lessonbake.runtime.records import Reads
@@ -62,7 +63,7 @@ def _installed() -> list[list[str]]:
     for folder in sys.path if sys.flags.safe_path else sys.path[1:]:  # programs do not search the command's own
         with suppress(OSError):
             found.append(
-                sorted(name for name in os.listdir(folder) if name[0] != "." and name not in ("__pycache__", "site"))
+                sorted(name for name in os.listdir(folder) if name[0] != "." and name not in ("__pycache__", SITE))
             )
     return found
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lessonbake.commands.bake import Outcome, Progress, bake, read
+from lessonbake.commands.bake import bake, read
+from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.locks import repeating, review
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock, as_text

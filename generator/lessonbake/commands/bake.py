@@ -1,47 +1,21 @@
 """The stages that every command shares: read, run, and gather the figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
+from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.figures.gather import Figures, gather_figures
-from lessonbake.figures.luck import Luck
 from lessonbake.figures.plan import Plan, Run
+from lessonbake.layout import CONTENT
 from lessonbake.locks.record import PageRecord, record_of
-from lessonbake.problems import Problem
-from lessonbake.read.model import CONTENT, Page, Site
+from lessonbake.problems import WrongCall
+from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import is_page
 from lessonbake.read.site import read_site
 from lessonbake.run.runner import Runner
 from lessonbake.runtime.records import Result
 from lessonbake.runtime.spelling import did_you_mean
-
-
-class Progress(Protocol):
-    def begin(self, activity: str, total: int | None = None) -> None: ...
-
-    def advance(self, finished: str) -> None: ...
-
-
-class WrongCall(Exception):
-    """The command's arguments are at fault, and not the lessons."""
-
-
-@dataclass
-class Outcome:
-    pages: int = 0
-    programs_run: int = 0  # variants too
-    problems: list[Problem] = field(default_factory=list)
-    to_accept: list[str] = field(default_factory=list)  # the pages, and locks with no page, that `accept` would settle
-    done: list[str] = field(default_factory=list)  # what was changed in content/, in words
-    luck: Luck | None = None
-    programs_cached: int = 0
-    reasons: list[tuple[str, int, str]] = field(default_factory=list)  # why each program ran, by file and line
-
-    @property
-    def errors(self) -> int:
-        return sum(problem.severity == "error" for problem in self.problems)
 
 
 @dataclass(frozen=True)

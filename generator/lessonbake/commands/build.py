@@ -9,18 +9,18 @@ from pathlib import Path
 from lessonbake.cache import results
 from lessonbake.cache.pages import BuiltPage, Index, Sources, context_of, load_index, save_index
 from lessonbake.cache.results import Obtained, Results
-from lessonbake.cache.store import FOLDER as CACHE
 from lessonbake.cache.store import Store
 from lessonbake.cache.surroundings import Surroundings, tools
-from lessonbake.commands.bake import Outcome, Progress
+from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.figures.gather import Figures, gather_figures
 from lessonbake.figures.plan import Plan, Run
+from lessonbake.layout import CACHE, CONTENT, SITE
 from lessonbake.locks.file import lock_path
 from lessonbake.locks.record import record_of
 from lessonbake.locks.review import drift_problems, standing_of
 from lessonbake.problems import Problem
-from lessonbake.publish.folder import SITE, SiteFolder, writing_problem
-from lessonbake.read.model import CONTENT, Page
+from lessonbake.publish.folder import SiteFolder, writing_problem
+from lessonbake.read.model import Page
 from lessonbake.read.site import read_site
 from lessonbake.render.outlines import Outline, outline_of
 from lessonbake.render.site import Linked, SiteRenderer, clashes
@@ -143,7 +143,9 @@ class _Builder:
         plan = Plan(self._site, problems, pages)
         runs, jobs = plan.runs, plan.jobs()
         self._progress.begin(f"Running programs{stage}", len(runs))
-        in_order = self._results.obtain(jobs, lambda index: self._progress.advance(runs[index].page.path))
+        in_order = self._results.obtain(
+            jobs, lambda index: self._progress.advance(runs[index].page.path), self._theme.prepare
+        )
         obtained = dict(zip(runs, in_order, strict=True))
         for run, each in obtained.items():
             if each.reason:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lessonbake.commands.bake import Baked, Outcome, Progress, bake, read
+from lessonbake.commands.bake import Baked, bake, read
+from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.figures.luck import Luck, jobs_on_other_seeds, judge_luck
 from lessonbake.figures.typed import TypedNumber, rewritten, typed_numbers
 from lessonbake.locks import review

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from lessonbake.cache.surroundings import tools
-from lessonbake.commands.bake import Outcome, Progress
 from lessonbake.commands.build import PREVIEW, build
+from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.preview.watcher import Watcher
 from lessonbake.read.paths import is_page
 from lessonbake.run.runner import Outdated, Runner

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Mapping, Sequence
 
 from lessonbake.figures.plan import Run
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
-from lessonbake.read.model import CONTENT
 from lessonbake.runtime.records import Failure, Frame, Result
 
 _MOST_CALLS_SHOWN = 8

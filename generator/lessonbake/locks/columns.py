@@ -5,8 +5,10 @@ and as a checksum, which notices a single point. The checksum is a weighted sum 
 compared with a tolerance: a hash of rounded values would flip whenever noise carried one over a rounding boundary.
 """
 
+import functools
 import itertools
 import math
+import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -131,7 +133,7 @@ def _bounds(count: int) -> list[tuple[int, int]]:
 
 
 def _mean(numbers: Sequence[float]) -> float:
-    return math.fsum(number / len(numbers) for number in numbers if math.isfinite(number))
+    return math.fsum(map((1 / len(numbers)).__mul__, filter(math.isfinite, numbers)))
 
 
 def _checksum(numbers: Sequence[float], floor: float) -> float:
@@ -139,10 +141,15 @@ def _checksum(numbers: Sequence[float], floor: float) -> float:
 
     asinh makes a change count in proportion to its value, down to the floor.
     """
-    return math.fsum(
-        (1 + index * _GOLDEN % 1) * (-1 if index % 2 else 1) * _scaled(number, floor)
-        for index, number in enumerate(numbers)
-    )
+    scaled = list(map(math.asinh, map(floor.__rtruediv__, numbers)))
+    if not math.isfinite(sum(scaled)):
+        scaled = [_scaled(number, floor) for number in numbers]
+    return math.fsum(map(operator.mul, _weights(len(scaled)), scaled))
+
+
+@functools.lru_cache(maxsize=16)
+def _weights(count: int) -> list[float]:
+    return [(1 + index * _GOLDEN % 1) * (-1 if index % 2 else 1) for index in range(count)]
 
 
 def _scaled(number: float, floor: float) -> float:

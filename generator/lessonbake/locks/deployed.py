@@ -7,11 +7,12 @@ from pathlib import Path
 import msgspec
 
 from lessonbake.figures.gather import Figures
+from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock
 from lessonbake.locks.record import as_lock, record_of, short_digest
 from lessonbake.problems import Problem
-from lessonbake.read.model import CONTENT, Page, Site
+from lessonbake.read.model import Page, Site
 
 FOLDER = "_figures"
 

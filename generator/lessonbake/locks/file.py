@@ -8,9 +8,9 @@ from typing import Annotated
 import msgspec
 import yaml
 
+from lessonbake.layout import CONTENT
 from lessonbake.locks import columns
 from lessonbake.problems import Problem
-from lessonbake.read.model import CONTENT
 
 VERSION = 1
 SUFFIX = ".lock"

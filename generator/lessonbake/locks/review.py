@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import Change, changes_since
 from lessonbake.locks.file import SUFFIX, Lock, UnusableLock, is_ours, lock_path, read_lock
 from lessonbake.locks.record import PageRecord
 from lessonbake.problems import Problem
-from lessonbake.read.model import CONTENT, Site
+from lessonbake.read.model import Site
 from lessonbake.read.paths import is_dotfile
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import watchfiles
 
-from lessonbake.publish.folder import SITE
+from lessonbake.layout import SITE
 
 _NOT_WATCHED = {SITE, "__pycache__", "node_modules"}
 _EDITORS_OWN = re.compile(r".*~|\..*\.(?:sw.|tmp)|\.#.*|#.*#|4913|\.DS_Store|.*___jb_\w+___")

@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from lessonbake.layout import SITE
 from lessonbake.problems import Problem
 from lessonbake.signatures import Signature, settled_signature, signature
 
-SITE = "site"
 MANIFEST = ".lessonbake-files.json"
 MANIFEST_VERSION = 1
 _STAGING = ".lessonbake-staging"

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
 from lessonbake.read.options import BlockOptions
 from lessonbake.read.settings import PageSettings, SiteSettings
 from lessonbake.runtime.records import Question
-
-CONTENT = "content"
 
 
 def address_of(path: str) -> str:

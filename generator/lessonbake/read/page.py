@@ -5,9 +5,10 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
 from lessonbake.read.fences import find_fences
-from lessonbake.read.model import CONTENT, Labelling, Page, Place, Program
+from lessonbake.read.model import Labelling, Page, Place, Program
 from lessonbake.read.options import BlockOptions
 from lessonbake.read.outline import read_headings, shape_containers, take_own_anchors
 from lessonbake.read.programs import Fence, ProgramReader

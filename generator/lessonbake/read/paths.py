@@ -3,8 +3,9 @@
 import posixpath
 from pathlib import Path
 
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
-from lessonbake.read.model import CONTENT, Site
+from lessonbake.read.model import Site
 from lessonbake.runtime.spelling import nearest
 
 

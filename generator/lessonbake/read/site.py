@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
-from lessonbake.read.model import CONTENT, Lesson, Page, Site, address_of
+from lessonbake.read.model import Lesson, Page, Site, address_of
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings, is_draft, read_site_settings
 

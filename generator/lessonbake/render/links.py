@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
+from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
-from lessonbake.read.model import CONTENT, Link, Page, Site, address_of
+from lessonbake.read.model import Link, Page, Site, address_of
 from lessonbake.render.outlines import Outlines
 from lessonbake.runtime.spelling import did_you_mean, listed
 

@@ -3,9 +3,11 @@
 import functools
 import hashlib
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lessonbake.layout import TEMPLATES
 from lessonbake.problems import Problem
 from lessonbake.read.paths import is_dotfile
 
@@ -21,7 +23,7 @@ _DEFAULT = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PAC
 
 class Theme:
     def __init__(self, project: Path) -> None:
-        self._own = (project / "templates").resolve()
+        self._own = (project / TEMPLATES).resolve()
         sources = {
             name: path.read_bytes()
             for folder in (_DEFAULT, self._own)
@@ -31,6 +33,12 @@ class Theme:
         self.files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
         self.version = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:8]
         self.templates = tuple((name, data) for name, data in sources.items() if name.endswith(".html"))
+
+    def prepare(self) -> None:
+        """Compile the templates now, so that `render` need not. It reports their faults."""
+        with suppress(Exception):
+            for name in ("base.html", "page.html"):
+                _environment(self._own, self.templates).get_template(name)
 
     def render(self, template: str, problems: list[Problem], **context: object) -> str:
         """Empty if the author's template is at fault, which is reported."""
@@ -44,7 +52,7 @@ class Theme:
             name, line = (Path(own[-1].filename).relative_to(self._own).as_posix(), own[-1].lineno) if own else ("", 1)
             message = f"this template cannot be used: {type(error).__name__}: {error}"
             advice = "Mend it, or remove it to use the theme's own."
-            problems.append(Problem(f"templates/{name}", line or 1, message, advice))
+            problems.append(Problem(f"{TEMPLATES}/{name}", line or 1, message, advice))
             return ""
 
 

@@ -9,6 +9,8 @@ import stat
 import sys
 from collections.abc import Callable
 
+from lessonbake.layout import CACHE
+
 # Their files are covered by their versions, and their C code opens no file except through Python.
 KNOWN_PACKAGES = frozenset(
     {
@@ -18,7 +20,7 @@ KNOWN_PACKAGES = frozenset(
     }
 )
 MISSING = "missing"
-_NOT_IN_SCRATCH = {"__pycache__", ".lessonbake"}
+_NOT_IN_SCRATCH = {"__pycache__", CACHE}
 
 
 def kind(path: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lessonbake.layout import CONTENT
 from lessonbake.run import scratch
 from lessonbake.runtime.records import Job, Picture, Result, StepResult
 
@@ -32,7 +33,7 @@ class PrivatePaths:
         copy = self._any_scratch + scratch.COPY
         code = "".join(step.code for step in job.steps)
         stand_ins = {
-            copy + _SEPARATOR + _pattern(Path("content", job.folder)): "",
+            copy + _SEPARATOR + _pattern(Path(CONTENT, job.folder)): "",
             copy: "",
             self._any_scratch + scratch.TEMPORARY: "/tmp",
             **{_pattern(Path(path)): stand_in for path, stand_in in self._folders.items() if path not in code},

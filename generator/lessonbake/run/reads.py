@@ -3,6 +3,7 @@
 Audit hooks see files opened and folders listed. They miss `stat`, the environment and the clock, so those are wrapped.
 """
 
+import functools
 import os
 import random
 import re
@@ -56,7 +57,7 @@ _WANT_ONLY_KIND = re.compile(
 class ReadTracker:
     def __init__(self, job: Job, scratch: str, project: str, is_authors: Callable[[str], bool]) -> None:
         """`scratch` is the copy of the real `project`, and the current folder is the page's in it."""
-        self._scratch, self._project, self._is_authors = scratch, project, is_authors
+        self._scratch, self._project, self._is_authors = scratch, project, functools.cache(is_authors)
         self._folder, self._environment = os.getcwd(), dict(os.environ)
         self._written: set[str] = set()
         self._listings_before_writing: dict[str, str] = {}
@@ -206,12 +207,9 @@ class ReadTracker:
         for name in {"cpu_count", "getlogin", "getpid", "uname"} & {*dir(os)}:
             self._wrap(os, name, self._hear_machine)
         kind: Any = type(os.environ)
-        get, iterate = (
-            self._watched(kind.__getitem__, self._hear_variable),
-            self._watched(kind.__iter__, self._hear_all),
-        )
-        kind.__getitem__ = lambda environment, name: get(environment, name, depth=2)
-        kind.__iter__ = lambda environment: iterate(environment, depth=2)
+        get, iterate = kind.__getitem__, self._watched(kind.__iter__, self._hear_all)
+        kind.__getitem__ = lambda environment, name: get(environment, self._note_variable(name))
+        kind.__iter__ = property(lambda environment: functools.partial(iterate, environment))
 
     def _wrap(self, module: Any, name: str, hear: "_Listener") -> "_Watched":
         wrapper = self._watched(getattr(module, name), hear)
@@ -246,9 +244,12 @@ class ReadTracker:
         if asker in (_AUTHOR, "multiprocessing", "platform"):
             self._give_up("it asks about the machine")
 
-    def _hear_variable(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
-        if isinstance(arguments[1], str | bytes) and (key := os.fsdecode(arguments[1])) not in ("PWD", "TMPDIR"):
+    def _note_variable(self, name: object) -> object:
+        """Whoever asks: finding out who would cost more than an occasional needless run."""
+        key = os.fsdecode(name) if isinstance(name, str | bytes) else ""
+        if ("variable", key) not in self.seen and key not in ("PWD", "TMPDIR"):  # which name the scratch copy
             self.seen["variable", key] = observe.variable(self._environment.get(key))
+        return name
 
     def _hear_all(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
         self._give_up("it reads the whole environment")
@@ -264,8 +265,8 @@ class _Watched:
         self.__wrapped__, self._before = function, before
         self.__name__, self.__doc__ = function.__name__, function.__doc__
 
-    def __call__(self, *arguments: Any, depth: int = 1, **options: Any) -> Any:
-        self._before((*arguments, *filter(None, [options.get("path")])), sys._getframe(depth))
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        self._before((*arguments, *filter(None, [options.get("path")])), sys._getframe(1))
         return self.__wrapped__(*arguments, **options)
 
     def __repr__(self) -> str:

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from lessonbake.layout import CONTENT
 from lessonbake.run.preload import Libraries, LibraryFinder
 from lessonbake.run.processes import BUILD_VARIABLE
 from lessonbake.runtime.records import Failure, Job, Result
@@ -50,7 +51,7 @@ class Runner:
         """`environment` overrides the one that programs otherwise get."""
         self._project = project
         self._environment = {**program_environment(environment), BUILD_VARIABLE: str(os.getpid())}
-        self.libraries = LibraryFinder(project / "content")
+        self.libraries = LibraryFinder(project / CONTENT)
         self._threads = ThreadPoolExecutor(_cores())
         self._lock = threading.Lock()
         self._workers: list[_Worker] = []
@@ -71,8 +72,13 @@ class Runner:
         for worker in self._workers:
             worker.release()
 
-    def run(self, jobs: Sequence[Job], on_done: Callable[[int, Result], None] = lambda *_: None) -> list[Result]:
-        """The results, in the jobs' order. Raises Outdated.
+    def run(
+        self,
+        jobs: Sequence[Job],
+        on_done: Callable[[int, Result], None] = lambda *_: None,
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> list[Result]:
+        """The results, in the jobs' order. `meanwhile` is work for the time spent waiting. Raises Outdated.
 
         A job that an interrupted run left under way carries on if it is asked for again, and is otherwise stopped.
         """
@@ -89,6 +95,8 @@ class Runner:
             task.future.add_done_callback(functools.partial(_announce, news, index))
         results: dict[int, Result] = {}
         try:
+            if waiting:
+                meanwhile()
             while waiting:
                 if self._is_interrupted or (finished := news.get()) is None:
                     raise Outdated
@@ -107,7 +115,7 @@ class Runner:
         """Call it when the project's files may have changed."""
         self._generation += 1
         self._is_interrupted = False
-        self.libraries = LibraryFinder(self._project / "content")
+        self.libraries = LibraryFinder(self._project / CONTENT)
 
     def abandon(self) -> None:
         """Stop whatever an interrupted run left under way."""
@@ -117,6 +125,10 @@ class Runner:
                 if task.worker:
                     task.worker.stop()
         self._under_way = []
+
+    def start_early(self) -> None:
+        """Start a worker now, so that Python has loaded by the time that it is known what for."""
+        self._workers.append(_Worker(self._project, self._environment))
 
     def warm_up(self, libraries: Libraries) -> None:
         """Have a worker ready for programs that import these."""
@@ -136,8 +148,11 @@ class Runner:
         return task
 
     def _start(self, libraries: Libraries) -> "_Worker":
-        self._workers.append(_Worker(self._project, libraries, self._environment))
-        return self._workers[-1]
+        if all(worker.libraries is not None for worker in self._workers):
+            self.start_early()
+        worker = next(worker for worker in self._workers if worker.libraries is None)
+        worker.load(libraries)
+        return worker
 
     def _run_one(self, task: "_Task", libraries: Libraries) -> Result:
         """A worker serves one set of libraries, so what a program finds loaded never depends on the other programs."""
@@ -173,11 +188,11 @@ class _Task:
 
 
 class _Worker:
-    def __init__(self, project: Path, libraries: Libraries, environment: dict[str, str]) -> None:
-        self.libraries = libraries
+    def __init__(self, project: Path, environment: dict[str, str]) -> None:
+        self.libraries: Libraries | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lessonbake.run.worker", project, *libraries],
+            [sys.executable, "-P", "-m", "lessonbake.run.worker", project],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -185,16 +200,24 @@ class _Worker:
             start_new_session=True,  # Ctrl-C reaches the build alone, which then ends its workers in good order
         )
 
+    def load(self, libraries: Libraries) -> None:
+        self.libraries = libraries
+        with suppress(BrokenPipeError):  # `run` will say why
+            self._send(libraries)
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin is not None
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
+
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def run(self, generation: int, job: Job) -> Result:
-        assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            pickle.dump((generation, job), self._process.stdin)
-            self._process.stdin.flush()
+            self._send((generation, job))
             result: Result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             status = self._process.wait()

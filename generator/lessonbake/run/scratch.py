@@ -8,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from lessonbake.layout import CACHE, CONTENT, SITE
 from lessonbake.signatures import Signature, signature
 
 PREFIX, COPY, TEMPORARY = "lessonbake-", "project", "tmp"
 
 _LEFT_OUT = {"__pycache__"}
-_LEFT_OUT_AT_TOP = {"site", ".lessonbake"}
+_LEFT_OUT_AT_TOP = {SITE, CACHE}
 _LINKED = {".git", ".venv", "node_modules"}  # large, and not the lesson's own
 
 
@@ -27,7 +28,7 @@ class Scratch:
 
     def __init__(self, project: Path) -> None:
         self.real_project = project
-        self.real_content = (project / "content").resolve()
+        self.real_content = (project / CONTENT).resolve()
         self._folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
         self.base = Path(self._folder.name).resolve()
         self.project = self.base / COPY
@@ -69,7 +70,7 @@ class Scratch:
             _remove(str(copy / name))
         with os.scandir(source) as entries:
             for entry in sorted((entry for entry in entries if entry.name in wanted), key=lambda entry: entry.name):
-                if is_top and entry.name == "content":
+                if is_top and entry.name == CONTENT:
                     self._lay_folder(self.real_content, copy / entry.name)
                 elif not is_top and entry.is_dir(follow_symlinks=False) and entry.name not in _LINKED:
                     self._lay_folder(Path(entry), copy / entry.name)
@@ -88,7 +89,7 @@ class Scratch:
             with suppress(FileNotFoundError):  # an editor's, gone already
                 shutil.copy2(source, copy)
         elif (real := Path(os.path.realpath(source))).is_relative_to(self.real_content):
-            link(Path(copy), self.project / "content" / real.relative_to(self.real_content))
+            link(Path(copy), self.project / CONTENT / real.relative_to(self.real_content))
         else:
             link(Path(copy), real)
         self._laid[copy] = signature(copy)

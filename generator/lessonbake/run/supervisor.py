@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
+from lessonbake.layout import CONTENT
 from lessonbake.run import processes
 from lessonbake.run.child import Orders, Reached, Touched, run_child
 from lessonbake.run.scratch import Scratch
@@ -47,7 +48,7 @@ def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = (
     scratch.make_ready()
     orders = Orders(
         job,
-        folder=str(scratch.project / "content" / job.folder),
+        folder=str(scratch.project / CONTENT / job.folder),
         scratch=str(scratch.project),
         project=str(scratch.real_project),
         content=str(scratch.real_content),

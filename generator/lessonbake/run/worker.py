@@ -1,4 +1,4 @@
-"""A warm parent: takes pickled jobs, each with the generation of the files, on stdin.
+"""A warm parent: takes pickles on stdin, first the libraries to load and then jobs with the files' generation.
 
 It runs each in a process of its own, and answers on stdout.
 """
@@ -19,7 +19,7 @@ from lessonbake.run.supervisor import supervise
 from lessonbake.runtime.records import Job, NeedsReplay, Question, Refusal, Result
 
 
-def serve(project: Path, libraries: preload.Libraries) -> None:
+def serve(project: Path) -> None:
     jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -27,9 +27,11 @@ def serve(project: Path, libraries: preload.Libraries) -> None:
     with Scratch(project) as scratch, ExitStack() as on_leaving:
         on_leaving.callback(processes.end_orphans)
         os.chdir(scratch.base)
+        libraries = pickle.load(jobs)
         if processes.CAN_FORK:
             preload.load(libraries)
         private_paths = PrivatePaths(project)
+        gc.enable()
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
         generation = 0
         while True:
@@ -67,7 +69,8 @@ def _leave(*_: object) -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # while libraries load
     signal.signal(signal.SIGTERM, _leave)
     with suppress(EOFError, BrokenPipeError, SystemExit):  # the build is over, one way or another
-        serve(Path(sys.argv[1]), tuple(sys.argv[2:]))
+        serve(Path(sys.argv[1]))
     os._exit(0)  # taking matplotlib apart would only keep the build waiting

@@ -114,7 +114,8 @@ def _outer_labels(figure: Any) -> list[Any]:
         for axis in (axes.xaxis, axes.yaxis) if axes.axison else ():
             low, high = sorted(axis.get_view_interval())
             ticks = [tick for tick in axis.majorTicks if tick.get_loc() is not None and low <= tick.get_loc() <= high]
-            labels += [axis.label, *(label for tick in ticks for label in (tick.label1, tick.label2))]
+            shown = [label for tick in ticks for label in (tick.label1, tick.label2) if label.get_visible()]
+            labels += [axis.label, *sorted(shown, key=lambda label: len(label.get_text()))[-1:]]
     return labels
 
 

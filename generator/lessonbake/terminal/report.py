@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from lessonbake.commands.bake import Outcome
-from lessonbake.figures.luck import USUALLY, Luck, QuoteRange
+from lessonbake.commands.outcome import Outcome
 from lessonbake.problems import in_order
 from lessonbake.read.paths import is_page
 from lessonbake.terminal.problem import annotation, described, printable
+from lessonbake.terminal.words import count
 
 _MOST_PAGES_NAMED = 5
 
@@ -32,7 +32,9 @@ class Report:
             click.echo(json.dumps(_as_object(outcome), indent=2))
             return
         if outcome.luck:
-            _show_luck(outcome.luck)
+            from lessonbake.terminal.luck import show_luck
+
+            show_luck(outcome.luck)
         for reason in sorted(outcome.reasons):
             click.echo(printable("{}:{}: {}".format(*reason)))
         for problem in problems:
@@ -54,17 +56,6 @@ class Report:
         return shlex.join(["lessonbake", "accept", *directory, *pages])
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def programs(outcome: Outcome) -> str:
-    """To end a sentence."""
-    if not outcome.programs_cached:
-        return f", running {count(outcome.programs_run, 'program')}" if outcome.programs_run else ""
-    return f", running {outcome.programs_run:,} of {count(outcome.programs_run + outcome.programs_cached, 'program')}"
-
-
 def _as_object(outcome: Outcome) -> dict[str, object]:
     return {
         "pages": outcome.pages,
@@ -82,28 +73,3 @@ def _as_object(outcome: Outcome) -> dict[str, object]:
         **({"changed": outcome.done} if outcome.done else {}),
         **({"luck": dataclasses.asdict(outcome.luck)} if outcome.luck else {}),
     }
-
-
-def _show_luck(luck: Luck) -> None:
-    for file in dict.fromkeys([*(claim.file for claim in luck.claims), *(quote.file for quote in luck.quotes)]):
-        click.secho(f"{printable(file)}, on {count(luck.seeds, 'other seed')}", bold=True)
-        for claim in (claim for claim in luck.claims if claim.file == file):
-            odds = f"holds on {claim.held} of {luck.seeds} ({claim.held / luck.seeds:.0%})"
-            colour = "yellow" if claim.held < USUALLY * luck.seeds else None
-            click.secho(f"  line {claim.line:<4} {odds:<28} {printable(claim.words)}", fg=colour)
-        quotes = [quote for quote in luck.quotes if quote.file == file]
-        varying = [quote for quote in quotes if quote.commonest != [quote.published]]
-        for quote in varying:
-            click.echo(
-                printable(f"  line {quote.line:<4} {_spread(quote):<28} {quote.quote} is {quote.published} here")
-            )
-        if steady := len(quotes) - len(varying):
-            hint = "" if varying else " A generator that the program seeds itself does not follow the page's seed."
-            click.echo(f"  {count(steady, 'quote')} came out the same on every seed.{hint}")
-        click.echo()
-
-
-def _spread(quote: QuoteRange) -> str:
-    if quote.low is not None:
-        return f"from {quote.low} to {quote.high}"
-    return "; ".join(quote.commonest) + ("; …" if quote.distinct > len(quote.commonest) else "") or "never had a value"
