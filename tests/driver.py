@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -128,3 +129,10 @@ def assert_problems(problems, *expected):
     for problem, (_, *words) in zip(problems, expected, strict=True):
         for word in words:
             assert word in problem
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()

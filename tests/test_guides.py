@@ -2,7 +2,6 @@
 
 import functools
 import http.server
-import os
 import re
 import shutil
 import threading
@@ -10,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from driver import REPOSITORY, Project, run
-from playwright.sync_api import sync_playwright
 
 pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
 
@@ -53,15 +51,6 @@ def address(copies):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/site/"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 def test_two_builds_in_different_folders_are_identical(copies):

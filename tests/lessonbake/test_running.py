@@ -3,11 +3,10 @@
 import os
 import py_compile
 import signal
-import time
 
 import psutil
 import pytest
-from driver import assert_problems, run
+from driver import assert_problems, eventually, run
 
 
 @pytest.fixture(params=["fork", "spawn"])
@@ -15,13 +14,6 @@ def project(project, request, tmp_path):
     (tmp_path / "tmp").mkdir()
     project.environment |= {"LESSONBAKE_RUNNER": request.param, "TMPDIR": str(tmp_path / "tmp")}
     return project
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 def processes_of(project):

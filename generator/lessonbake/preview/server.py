@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+import os
 import re
 import shutil
 import sys
@@ -64,12 +65,12 @@ class _Handler(BaseHTTPRequestHandler):
             part.startswith(".") or re.search(r"[\\:\0]" if sys.platform == "win32" else r"\0", part) for part in parts
         )
         file = _SCRIPT_FILE if path == _SCRIPT else self.server.folder.joinpath(*parts)
-        if is_plain and not path.endswith("/") and (file / "index.html").is_file():
+        if is_plain and not path.endswith("/") and os.path.isfile(file / "index.html"):
             self._start(HTTPStatus.FOUND, "text/plain", Location=quote(f"/{'/'.join(parts)}/"))
             return
         file = file / "index.html" if path.endswith("/") else file
         builds = self.server.builds  # before the file is read, so that the page can only think itself older than it is
-        if not is_plain or not file.is_file():
+        if not is_plain or not os.path.isfile(file):
             self._send_page(HTTPStatus.NOT_FOUND, _NO_PAGE, builds)
         elif file.name == "index.html":
             self._send_page(HTTPStatus.OK, file.read_bytes(), builds)

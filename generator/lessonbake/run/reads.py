@@ -181,6 +181,8 @@ class ReadTracker:
     def _hear_open(self, path: Any, flags: int, asker: str | None) -> None:
         if isinstance(path, int) or "__pycache__" in (name := os.fsdecode(path)):
             return
+        if asker in observe.KNOWN_PACKAGES and re.match("/(?:sys|proc)/.*c(?:group|pu)", name):
+            return  # only to count the cores, as pandas does
         if not flags & os.O_WRONLY and (asker or self._is_authors(name) or name.endswith(".py")):
             self._note("contents", name)
         if flags & (os.O_WRONLY | os.O_RDWR):

@@ -1,0 +1,173 @@
+"""The preview, through HTTP and in Chromium."""
+
+import http.client
+import re
+import signal
+import socket
+from contextlib import closing, contextmanager
+from urllib.parse import quote
+
+import psutil
+import pytest
+from driver import eventually, run
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+
+
+class Preview:
+    def __init__(self, process):
+        self.process = process
+        self.port = int(re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())[1])
+        self.address = f"http://127.0.0.1:{self.port}/"
+
+    def get(self, path="/", host=None):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
+            connection.request("GET", path, headers={"Host": host} if host else {})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    def comes_to_show(self, text, path="/"):
+        return eventually(lambda: text in self.get(path)[1])
+
+
+@contextmanager
+def serving(project):
+    with project.start("serve", "--port", "0") as process:
+        try:
+            yield Preview(process)
+        finally:
+            family = psutil.Process(process.pid).children(recursive=True)
+            process.send_signal(signal.SIGTERM)
+            _, said = process.communicate(timeout=30)
+    assert (process.returncode, "Traceback" in said) == (0, False), said
+    assert not [each for each in family if each.is_running()]
+
+
+def test_it_follows_pages_helpers_data_templates_and_settings(project, tmp_path):
+    far = tmp_path / "far.txt"
+    far.write_text("far1")
+    code = (
+        f"import helper\nprint(helper.K, open('d.txt').read(), open('../raw/r.txt').read(), open({str(far)!r}).read())"
+    )
+    project.write({"index.md": run(code, "hide"), "helper.py": "K = 'k1'", "d.txt": "d1", "../raw/r.txt": "r1"})
+    with serving(project) as preview:
+        assert preview.comes_to_show("k1 d1 r1 far1")
+        for name, text, shown in [
+            ("helper.py", "K = 'k2'", "k2 d1"),
+            ("d.txt", "d2", "k2 d2"),
+            ("../raw/r.txt", "r2", "d2 r2"),
+            (str(far), "far2", "r2 far2"),
+            ("site.yaml", "title: Renamed", "Renamed"),
+            ("new/page.md", "# Newcomer", "Newcomer"),
+            ("../templates/home.html", "Own template {{ body }}", "Own template"),
+            ("../templates/home.html", "Second template", "Second template"),
+        ]:
+            project.write({name: text})
+            assert preview.comes_to_show(shown), name
+
+
+def test_drafts_are_previewed_and_never_reach_the_site(project):
+    project.write({"index.md": run("print(1)"), "plan.md": "---\ndraft: true\n---\nUnfinished"})
+    with serving(project) as preview:
+        assert preview.comes_to_show("Unfinished", "/plan/")
+        assert not project.site.exists()
+        project.build()
+        assert (project.publishes("Unfinished"), project.outcome["programs_run"]) == (False, 0)
+
+
+def test_it_serves_only_the_preview_and_only_to_this_machine(project):
+    project.write({"index.md": "Home", "a b.md": "Spaced", "private.txt": "SECRET", "../top.txt": "SECRET"})
+    with serving(project) as preview:
+        assert preview.comes_to_show("Spaced", "/a%20b/")
+        assert preview.get("/a%20b")[0] == 302
+        assert preview.get(host=f"localhost:{preview.port}")[0] == 200
+        assert preview.get(host=f"localhost.example.com:{preview.port}")[0] == 403
+        paths = [
+            "/private.txt",
+            "/../../top.txt",
+            "/%2e%2e/%2e%2e/top.txt",
+            quote(f"/{project.root}/top.txt"),
+            "/_theme/",
+        ]
+        for path in [*paths, "/.lessonbake-files.json", "/../preview.index", "/%00", "/" + "x" * 999]:
+            assert preview.get(path)[0] == 404, path
+        listening = [each for each in psutil.Process(preview.process.pid).net_connections() if each.status == "LISTEN"]
+        assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+
+
+def test_a_port_that_is_taken(project):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = project.command("serve", "--port", str(taken.getsockname()[1]))
+    assert done.returncode == 2
+    assert re.search(r"port \d+ is taken.*--port", done.stderr)
+
+
+@pytest.fixture
+def slow_program(tmp_path):
+    """It writes its process number, and then waits to be let go."""
+    log, gate = tmp_path / "log", tmp_path / "gate"
+    log.touch()
+    code = f"import os, helper\nprint(os.getpid(), file=open({str(log)!r}, 'a'), flush=True)\n"
+    return (
+        run(code + f"while helper.SLOW and not os.path.exists({str(gate)!r}): pass\nprint('finished')", "hide"),
+        log,
+        gate,
+    )
+
+
+@pytest.mark.parametrize("save", [{"index.md": run("print('finished')")}, {"helper.py": "SLOW = False"}])
+def test_a_newer_save_stops_a_program_that_it_outdates(project, slow_program, save):
+    page, log, _ = slow_program
+    project.write({"index.md": "---\ntimeout: 999\n---\n" + page, "helper.py": "SLOW = True"})
+    with serving(project) as preview:
+        assert eventually(log.read_text)
+        project.write(save)
+        assert preview.comes_to_show("finished")
+        assert eventually(lambda: not psutil.pid_exists(int(log.read_text().split()[0])))
+
+
+def test_a_save_of_prose_lets_a_program_carry_on(project, slow_program):
+    page, log, gate = slow_program
+    project.write({"index.md": page, "helper.py": "SLOW = True"})
+    with serving(project) as preview:
+        assert eventually(log.read_text)
+        first = log.read_text()
+        project.write({"index.md": page + "Reworded"})
+        assert not eventually(lambda: log.read_text() != first, seconds=1)
+        gate.touch()
+        assert preview.comes_to_show("Reworded")
+        assert "finished" in preview.get()[1]
+
+
+def test_an_open_page_keeps_its_place_and_shows_errors_over_the_last_good_one(project, browser):
+    def page(code, words):
+        return {"index.md": "Filler\n\n" * 60 + run(code, "fold") + f"{words}\n\n" + "Filler\n\n" * 60}
+
+    project.write(page("1 / 0", "First"))
+    with serving(project) as preview, browser.new_page() as tab:
+        tab.goto(preview.address)
+        problems = tab.get_by_role("alert")
+        expect(problems).to_contain_text("content/index.md:122: error: ZeroDivisionError")
+
+        project.write(page("print(1)", "First"))
+        tab.get_by_text("Code").click()
+        expect(problems).to_have_count(0)
+        place = tab.evaluate("window.notReloaded = true, scrollY")
+        assert place > 1000
+
+        project.write(page("print(6 * 7)", "Second"))
+        expect(tab.locator("article")).to_contain_text("42 Second", use_inner_text=True)
+        assert tab.evaluate("[scrollY, window.notReloaded, document.querySelector('details').open]") == [
+            place,
+            True,
+            True,
+        ]
+
+        project.write(page("raise ValueError('<b>bold</b>')", "Third"))
+        expect(problems).to_contain_text("ValueError: <b>bold</b>")
+        expect(tab.locator("article")).to_contain_text("Second")
+
+        project.write(page("print(1)", "Fourth") | {"../templates/programs.css": "article { color: rgb(1, 2, 3) }"})
+        expect(tab.locator("article")).to_have_css("color", "rgb(1, 2, 3)")
+        assert abs(tab.evaluate("scrollY") - place) < 200
