@@ -14,9 +14,10 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from shapes import SHAPES, Files
+from shapes import SHAPES
 
 COMMAND = [sys.executable, "-P", "-m", "lessonbake"]
 PROSE_EDIT, CODE_EDIT = ("carefully", "carefully, yes,"), ("GAIN = 1.0", "GAIN = 1.01")
@@ -72,12 +73,17 @@ def time_preview(project: Path) -> Iterator[tuple[str, float]]:
             server.terminate()
 
 
-def measure(files: Files) -> dict[str, float]:
+def lay_out(shape: str, project: Path) -> None:
+    (project / "content").mkdir()
+    for name, text in SHAPES[shape]().items():
+        (project / "content" / name).write_text(text)
+
+
+def measure(shape: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder)
-        (project / "content").mkdir()
-        for name, text in files.items():
-            (project / "content" / name).write_text(text)
+        with ProcessPoolExecutor(1) as elsewhere:  # or the commands would inherit this process's peak memory
+            elsewhere.submit(lay_out, shape, project).result()
         return dict([*time_commands(project), *time_preview(project)])
 
 
@@ -88,7 +94,7 @@ def main() -> None:
     options = parser.parse_args()
     names = [name for name in SHAPES if not options.words or any(word in name for word in options.words)]
     for name in names:
-        rounds = [measure(SHAPES[name]()) for _ in range(options.rounds)]
+        rounds = [measure(name) for _ in range(options.rounds)]
         medians = {step: statistics.median(each[step] for each in rounds) for step in rounds[0]}
         if name == names[0]:
             print(f"| Project | {' | '.join(medians)} |\n|---|{'--:|' * len(medians)}")

@@ -1,6 +1,7 @@
 """A build runs what has changed, no more, and publishes what a build from nothing would."""
 
 import os
+import py_compile
 import random
 import shutil
 import time
@@ -66,6 +67,9 @@ DEPENDENCIES = {
         {},
         {"matplotlibrc": "font.size: 7"},
     ),
+    "folder's date": ("print(os.path.getmtime('d'))", {"d/a": ""}, {"d/b": ""}),
+    "package for a library": ("import wave\nprint(hasattr(wave, 'K'))", {"wave/a": ""}, {"wave/__init__.py": "K = 1"}),
+    "rmdir": ("try: os.remove('d/a'); os.rmdir('d')\nexcept OSError: print('full')", {"d/a": ""}, {"d/b": ""}),
     "quote": ("{{ open('a').read() }}", {"a": "1"}, {"a": "2"}),
 }
 
@@ -93,6 +97,30 @@ def test_whatever_a_program_read_or_looked_for_runs_it_again(project, runner):
 def test_what_a_quote_that_mixes_programs_reads(project):
     project.build(run("K = 2", "id=p") + "Is {{ p.K * int(open('a').read()) }}.", {"a": "1"})
     assert project.build(files={"a": "4"}).shows("Is 8.")
+
+
+def test_a_link_that_is_pointed_elsewhere_and_a_helper_loaded_by_its_path(project):
+    by_path = """
+        import importlib.util
+        spec = importlib.util.spec_from_file_location("far", "../lib/far.py")
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+    """
+    resolved = (
+        "import pathlib\nprint(pathlib.Path('latest').resolve().read_text(), pathlib.Path('../lib').resolve().name)"
+    )
+    project.write({"a": "A", "b": "B", "../lib/far.py": "print(1)"})
+    py_compile.compile(project.root / "lib/far.py")
+    (link := project.root / "content/latest").symlink_to("a")
+    assert project.build(run(by_path, "hide") + run(resolved, "hide")).text == "index 1 A lib"
+    assert reasons(project) == {}
+    link.unlink()
+    link.symlink_to("b")
+    write_keeping_dates(project, {"../lib/far.py": "print(2)"})
+    assert project.build().text == "index 2 B lib"
+
+
+def test_what_is_watched_can_still_be_pickled(project):
+    assert project.build(run("import os, pickle\nprint(pickle.loads(pickle.dumps(os.stat)) is os.stat)")).shows("True")
 
 
 def test_environment_variables(project):
@@ -132,12 +160,14 @@ def test_what_cannot_be_tracked_is_not_cached(project):
         "import math_core": "compiled code",
         "import time\ntime.time()": "the clock",
         "import timeit\ntimeit.timeit('1', number=1)": "the clock",
+        "import logging\nlogging.basicConfig(format='%(created)f')": "logs the time",
         "import stamp": "the date",
         "import uuid\nuuid.uuid4()": "random numbers",
         "open('/dev/zero', 'rb').read(1)": "/dev/zero",
         "import os\ndict(os.environ)": "whole environment",
     }
     tracked = "import asyncio, logging, time\nlogging.warning('a')\nasyncio.run(asyncio.sleep(0))\ntime.gmtime(0)"
+    tracked += "\nfstat = 'today'  # not datetime.now"
     files = {f"{number:02}.md": run(code) for number, code in enumerate(untracked)}
     project.build(run(tracked), files | {"stamp.py": "import datetime\nDAY = datetime.date.today()"})
     why = reasons(project)
@@ -169,10 +199,21 @@ def test_a_copy_of_the_data_never_answers_where_it_could_differ(project, tmp_pat
         thirds, view, third = np.ones(2) / 3, np.arange(9)[::2], decimal.Decimal(1)
         shrunk = set(range(0, 800, 8))
         shrunk -= set(range(0, 760, 8))
+        nan = float("nan")
+        gaps = [nan]
         def len(_): return 99
     """)
     project.build(program)
-    for quote in ("a is b", "a.pop() + sum(b)", "str(thirds)", "view.strides", "third / 3", "list(shrunk)", "len(a)"):
+    for quote in (
+        "a is b",
+        "a.pop() + sum(b)",
+        "str(thirds)",
+        "view.strides",
+        "third / 3",
+        "list(shrunk)",
+        "len(a)",
+        "nan in gaps",
+    ):
         assert reasons(project, program + f"{{{{ {quote} }}}}")
         assert project.published() == clean_build(project, tmp_path / "clean")[0].published()
 

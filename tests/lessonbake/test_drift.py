@@ -65,7 +65,7 @@ B = run("x = 2\nprint('b', x)\n1 / 0", "raises=ZeroDivisionError") + "B is {{ x 
         B + "\n## Moved\n\n" + A,
         (A + B).replace("is {{ x }}", "comes to {{x}}, yes, {{  x }}"),
         (A + B).replace("x = ", "# a comment\nx =   "),
-        (A + B).replace("x", "renamed"),
+        (A + B).replace("x", "renamed").replace("('w')", "('w')  # beware"),
         B.replace("x = 2", "x = 1 + 1") + A.replace("x = 1", "x = 2 - 1"),
         A.replace("run", "run id=a").replace("{{ x", "{{ a.x") + B,
         A.replace("print(", "```\n```python run continue\nprint(") + B,
@@ -214,6 +214,11 @@ def test_a_renamed_series_is_not_drift_but_one_more_or_fewer_is(project):
     assert_problems(
         project.problems("check", page(("up", -1), ("down", 1))), ("index.md:1", "up: y moved", "down: y moved")
     )
+
+
+def test_the_width_of_bars_is_style(project):
+    project.accept(run(PYPLOT + "plt.bar([1, 2], [3, 4], width=K)\nplt.barh([1], [3], height=K)"), {"k.txt": "0.8"})
+    assert project.problems("check", files={"k.txt": "0.5"}, status=0) == []
 
 
 def test_volatile_blocks_are_not_locked(project):

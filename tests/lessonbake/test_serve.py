@@ -2,6 +2,7 @@
 
 import http.client
 import re
+import shutil
 import signal
 import socket
 from contextlib import closing, contextmanager
@@ -65,6 +66,21 @@ def test_it_follows_pages_helpers_data_templates_and_settings(project, tmp_path)
         ]:
             project.write({name: text})
             assert preview.comes_to_show(shown), name
+
+
+def test_it_follows_a_folder_that_is_replaced_and_what_a_failed_program_wanted(project, tmp_path):
+    far = tmp_path / "far.txt"
+    project.write(
+        {"index.md": run(f"print(open({str(far)!r}).read(), open('../raw/r').read())", "hide"), "../raw/r": "r1"}
+    )
+    with serving(project) as preview:
+        assert "FileNotFoundError" in preview.process.stderr.readline()
+        far.write_text("far")
+        assert preview.comes_to_show("far r1")
+        shutil.rmtree(project.root / "raw")
+        for text in ("r2", "r3", "r4"):
+            project.write({"../raw/r": text})
+            assert preview.comes_to_show(f"far {text}")
 
 
 def test_drafts_are_previewed_and_never_reach_the_site(project):

@@ -80,11 +80,11 @@ def test_fix_rewrites_only_what_one_variable_matches_and_nothing_else(project):
         page = "---\ntitle: 0.33\n---\n" + run("a, b, c, d = 1 / 3, -1e4 / 3, 1 / 8, 1 / 8") + prose
         return "\ufeff" + page.replace("\n", "\r\n")
 
-    prose = "É\t{}, `0.33`,  {} and {}   \n\n| x |\n|-|\n|{}| \n\n0.125 9.99 **0.33**cm {{0.33}} \x0c end"
+    prose = "É\t{}, `0.33`,  {} and {}   \n\n| x |\n|-|\n|{}| \n\n0.125 −3333.3 9.99 **0.33**cm {{0.33}} \x0c end"
     project.write({"index.md": saved(prose.format("0.33", "-3,333.3", "33.3%", "0.333"))})
     (project.root / "content/index.md").chmod(0o640)
     before = project.build().text
-    assert len(project.problems("check --fix", status=0)) == 3
+    assert len(project.problems("check --fix", status=0)) == 4
     assert project.outcome["changed"][0] == "content/index.md:7: 0.33 is now {{ a:.2f }}"
     assert project.source("index.md") == saved(
         prose.format("{{ a:.2f }}", "{{ b:,.1f }}", "{{ a:.1% }}", "{{ a:.3f }}")

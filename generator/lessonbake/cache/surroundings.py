@@ -31,6 +31,8 @@ _WORDS = {
     "listing": "the list of files in {} has changed",
     "module": "the module {} has appeared or gone",
     "shadows": "a module with a library's name has appeared in or gone from {}",
+    "target": "the link {} leads elsewhere",
+    "day": "it may use today's date, which has changed",
     "variable": "the environment variable {} has changed",
 }
 
@@ -93,10 +95,15 @@ class Surroundings:
     def _look_afresh(self, aspect: str, subject: str) -> str:
         if aspect == "variable":
             return observe.variable(self._environment.get(subject))
+        if aspect == "day":
+            return observe.day()
         path = os.path.join(self._project, subject)
         signature = settled_signature(path) if aspect == "contents" else None
         if not signature or signature[2] < _LARGE_BYTES:
-            return observe.OF_PATH[aspect](path)
+            return observe.path(aspect, path, (str(self._project),))
         known_signature, known = self._known.get(subject, (None, ""))
-        self.large_files[subject] = signature, known if known_signature == signature else observe.OF_PATH[aspect](path)
+        self.large_files[subject] = (
+            signature,
+            known if known_signature == signature else observe.path(aspect, path, (str(self._project),)),
+        )
         return self.large_files[subject][1]

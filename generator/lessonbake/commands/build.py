@@ -42,8 +42,10 @@ PUBLISHED = Target("site", SITE, has_drafts=False)
 PREVIEW = Target("preview", f"{CACHE}/preview", has_drafts=True)
 
 
-def build(project: Path, runner: Runner, progress: Progress, target: Target = PUBLISHED) -> tuple[Outcome, Index]:
-    """With any error the folder stays as it was, and the index is the last good build's. Raises Outdated."""
+def build(
+    project: Path, runner: Runner, progress: Progress, target: Target = PUBLISHED
+) -> tuple[Outcome, list[Sources]]:
+    """With any error the folder stays as it was. Also gives what each page rests on. Raises Outdated."""
     store, now = Store(project), tools()
     with store.alone(target.name, lambda: progress.begin("Waiting for another build")):
         before = load_index(store, target.name, now)
@@ -62,7 +64,7 @@ def build(project: Path, runner: Runner, progress: Progress, target: Target = PU
             other = load_index(store, (PREVIEW if target is PUBLISHED else PUBLISHED).name, now)
             pages = [*index.pages.values(), *other.pages.values()]
             store.prune(results.FOLDER, {key for page in pages for key in page.sources.results})
-    return builder.outcome, index or before
+    return builder.outcome, [page.sources for page in builder.pages.values()]
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class _Builder:
         self._theme = Theme(project)
         self._outlines: dict[str, Outline] = {}
         self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get)
-        self._pages: dict[str, BuiltPage] = {}
+        self.pages: dict[str, BuiltPage] = {}
         self._render_problems: dict[str, list[Problem]] = {}
         self._held: dict[str, _Baked] = {}  # waiting for other pages, and not to be had from the cache again
         self._reasons: dict[str, tuple[str, int, str]] = {}
@@ -93,12 +95,12 @@ class _Builder:
         site, outcome, context = self._site, self.outcome, context_of(self._site, self._theme)
         for path, page in before.pages.items() if before.context == context else ():
             if page.is_current(site, surroundings, self._folder):
-                self._pages[path], self._outlines[path] = page, page.outline
-        stale = sorted(site.pages.keys() - self._pages.keys(), key=lambda path: (path != self._renderer.home, path))
+                self.pages[path], self._outlines[path] = page, page.outline
+        stale = sorted(site.pages.keys() - self.pages.keys(), key=lambda path: (path != self._renderer.home, path))
         self._make(stale, surroundings)
-        self._make([path for path, page in self._pages.items() if not page.agrees_with(self._outlines)], surroundings)
+        self._make([path for path, page in self.pages.items() if not page.agrees_with(self._outlines)], surroundings)
 
-        pages = {path: self._pages[path] for path in site.pages}
+        pages = {path: self.pages[path] for path in site.pages}
         outcome.pages, outcome.reasons = len(pages), list(self._reasons.values())
         outcome.programs_run = len(self._reasons)
         outcome.programs_cached = len(
@@ -203,7 +205,7 @@ class _Builder:
             drift = [
                 each.as_warning() for each in drift_problems(standing_of(self._site, record_of(page, baked.figures)))
             ]
-        self._pages[page.path] = BuiltPage(
+        self.pages[page.path] = BuiltPage(
             baked.sources,
             self._outlines[page.path],
             rendered.looked_at,

@@ -61,10 +61,16 @@ class Rebuilder:
     def _build(self, runner: Runner) -> None:
         started = time.perf_counter()
         with self._progress() as progress:
-            outcome, index = build(self._project, runner, progress, PREVIEW)
+            outcome, sources = build(self._project, runner, progress, PREVIEW)
         self._on_built(outcome, time.perf_counter() - started)
         runner.abandon()
-        sources = [page.sources for page in index.pages.values()]
         for libraries in {(), *(libraries for each in sources for libraries in each.libraries)}:
             runner.warm_up(libraries)
-        self._watcher.cover({path for each in sources for aspect, path, _ in each.reads.seen if aspect != "variable"})
+        self._watcher.cover(
+            {
+                path
+                for each in sources
+                for aspect, path, _ in each.reads.seen
+                if aspect in ("contents", "details", "kind", "listing")
+            }
+        )

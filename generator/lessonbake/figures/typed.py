@@ -158,7 +158,7 @@ def _with_quotes(page: Page, number: re.Match[str], runs: Sequence[Run], results
     is_cramped = re.search(r"(?:[{\\]|[^\W_][*_~]+)$", body[max(0, start - 4) : start]) or re.match(
         r"\}|[*_~]+[^\W_]", body[number.end() : number.end() + 4]
     )
-    rewrite = quotes[0] if len(variables) == len(quotes) == 1 and not is_cramped else None
+    rewrite = quotes[0] if len(variables) == len(quotes) == 1 and not is_cramped and number["sign"] != "−" else None
     return TypedNumber(line, column, number[0], tuple(quotes), rewrite, hint)
 
 

@@ -18,6 +18,7 @@ from lessonbake.runtime.records import Chart, Output, Picture, Rich, Series, Tab
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
 _LINE_NUMBER = re.compile(r"""(?<=\.py:)\d+(?=: \w*Warning)|(?<=\.py", line )\d+""")
+_ECHOED_CODE = re.compile(r"^(program\.py:\d+: \w*Warning: .*\n)  .*\n", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\w.])(\d+\.\d+)(?:e[-+]\d+)?(?![\w.]\w)")
 _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
 _ENDS_LINE = re.compile(r"</(?:tr|p|div|li|h\d|pre)>|<br\b[^>]*>", re.IGNORECASE)
@@ -164,7 +165,7 @@ def short_digest(text: str) -> str:
 def _lines(output: Output) -> Iterator[str]:
     match output:
         case Text(text) if text.strip():
-            yield from text.rstrip().split("\n")
+            yield from _ECHOED_CODE.sub(r"\1", text).rstrip().split("\n")
         case Traceback(text):  # only the error itself: the rest moves with comments and with Python's version
             lines = (line for line in text.split("\n") if line[:1].strip() and not line.startswith("Traceback ("))
             yield from (line.partition(". Did you ")[0] for line in lines)

@@ -79,7 +79,10 @@ class Watcher:
                     for found in changes:
                         begun.set()
                         if found:
-                            self._on_change({path for _, path in found})
+                            changed = {path for _, path in found}
+                            if not changed.isdisjoint(self._watched[0]):  # a watch dies with its folder
+                                self._watched = (frozenset(), frozenset())
+                            self._on_change(changed)
             finally:
                 begun.set()
 

@@ -22,7 +22,7 @@ from lessonbake.run.reads import ReadTracker
 from lessonbake.run.writes import WriteGuard
 from lessonbake.runtime import imports, seeds
 from lessonbake.runtime.program import RunningProgram
-from lessonbake.runtime.records import Answer, Event, Finished, Frame, Job, NeedsReplay, Output, Reads, Refusal
+from lessonbake.runtime.records import Answer, Event, Failure, Finished, Frame, Job, NeedsReplay, Output, Reads, Refusal
 from lessonbake.runtime.source import Source
 
 
@@ -101,7 +101,7 @@ class _Host:
                 stream.flush()
         if os.getpid() != self._pid and not isinstance(event, Output):
             os._exit(0)  # a process that the program forked has run off the end of the block
-        if isinstance(event, Finished):
+        if isinstance(event, Finished | Failure):
             self._send(self._reads() | self._read_aside)
         self._send(event)
 

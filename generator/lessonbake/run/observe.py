@@ -7,6 +7,7 @@ import hashlib
 import os
 import stat
 import sys
+import time
 from collections.abc import Callable
 
 from lessonbake.layout import CACHE
@@ -16,7 +17,21 @@ KNOWN_PACKAGES = frozenset(
     {
         *("PIL", "bugbot", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "lessonbake", "markupsafe"),
         *("matplotlib", "mpl_toolkits", "mpmath", "num2words", "numpy", "packaging", "pandas", "pyparsing", "pytz"),
-        *("scipy", "seaborn", "six", "sklearn", "sympy", "tzdata", "yaml", *sys.stdlib_module_names),
+        *(
+            "scipy",
+            "seaborn",
+            "six",
+            "cloudpickle",
+            "joblib",
+            "narwhals",
+            "psutil",
+            "threadpoolctl",
+            "sklearn",
+            "sympy",
+            "tzdata",
+            "yaml",
+            *sys.stdlib_module_names,
+        ),
     }
 )
 MISSING = "missing"
@@ -42,10 +57,10 @@ def _contents(path: str) -> str:
 
 
 def _details(path: str) -> str:
-    if (found := kind(path)) != "file":
+    if (found := kind(path)) not in ("file", "folder"):
         return found
     status = os.stat(path)
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_mode}"
+    return f"{status.st_mtime_ns} {status.st_size} {status.st_mode}" if found == "file" else str(status.st_mtime_ns)
 
 
 def _names(path: str) -> list[str]:
@@ -62,7 +77,12 @@ def _module(path: str) -> str:
 
 def _shadows(folder: str) -> str:
     """The modules in a folder that take a library's place."""
-    return " ".join(name for name in _names(folder) if name.removesuffix(".py").removesuffix("/") in KNOWN_PACKAGES)
+    names = (
+        sorted({name.removesuffix(".py") for name in os.listdir(folder)} & KNOWN_PACKAGES)
+        if kind(folder) == "folder"
+        else []
+    )
+    return " ".join(f"{name} {_module(os.path.join(folder, name))}" for name in names)
 
 
 def digest(data: str | bytes) -> str:
@@ -74,7 +94,19 @@ def variable(value: str | None) -> str:
     return MISSING if value is None else digest(value)
 
 
-OF_PATH: dict[str, Callable[[str], str]] = {
+def day() -> str:
+    return time.strftime("%F", time.localtime())
+
+
+def path(aspect: str, subject: str, projects: tuple[str, ...] = ()) -> str:
+    """`projects` are the folders that stand for the project, within which a link's target is relative."""
+    if aspect != "target":
+        return _ASPECTS[aspect](subject)
+    real = os.path.realpath(subject)
+    return next((os.path.relpath(real, top) for top in projects if (real + os.sep).startswith(top + os.sep)), real)
+
+
+_ASPECTS: dict[str, Callable[[str], str]] = {
     "contents": _contents,
     "kind": kind,
     "details": _details,

@@ -1,4 +1,4 @@
-"""Note everything that a program reads or looks for, or else why that cannot be known.
+"""Watch for everything that a program reads or looks for, and for whatever would make that unknowable.
 
 Audit hooks see files opened and folders listed. They miss `stat`, the environment and the clock, so those are wrapped.
 """
@@ -8,25 +8,19 @@ import os
 import random
 import re
 import sys
-import sysconfig
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import EXTENSION_SUFFIXES
 from types import FrameType
 from typing import Any
 
-import bugbot
-import lessonbake
 from lessonbake.run import observe
+from lessonbake.run.ledger import Ledger
 from lessonbake.run.writes import CHANGES, STARTS
 from lessonbake.runtime.records import Job, Reads
 
 _AUTHOR = "the author"
-_STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
-_OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
-_INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
 
 _UNSEEN = {
     **dict.fromkeys([*STARTS, "os.fork", "os.forkpty"], "it starts another process"),
@@ -38,17 +32,20 @@ _UNSEEN = {
     "sqlite3.connect": "it uses SQLite",
 }
 HEARD = frozenset({*_UNSEEN, *CHANGES, "os.listdir", "os.scandir", "os.chdir"})
-_READS_FROM_C = ("PIL._imagingft", "_dbm", "_gdbm", "_posixshmem", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
-# These cannot be wrapped, so they are looked for in the code.
-_IN_CODE = {
-    re.compile(r"""\.(?:now|today|utcnow)\b|["'](?:now|today)["']"""): "it reads the date",
-    re.compile(r"\bst_(?:[ac]time|ino)|get[ac]time|\bf(?:stat|walk)\b|\bdir_fd\b"): "it looks at a file's identity",
-    re.compile(r"pyarrow|read_(?:parquet|feather|orc)"): "it uses pyarrow, whose compiled code may read files unseen",
-}
 _CLOCKS = ("time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns", "process_time")
 _CALENDARS = ("asctime", "ctime", "gmtime", "localtime", "strftime")
 _ONLY_WAIT_OR_LOG = {"asyncio", "concurrent", "logging", "matplotlib", "queue", "selectors", "threading"}
-_PASS_THROUGH = {"collections", "_collections_abc", "genericpath", "glob", "ntpath", "os", "pathlib", "posixpath"}
+_PASS_THROUGH = {
+    "collections",
+    "_collections_abc",
+    "ctypes",
+    "genericpath",
+    "glob",
+    "ntpath",
+    "os",
+    "pathlib",
+    "posixpath",
+}
 _WANT_ONLY_KIND = re.compile(
     r"l?exists|is_?(?:file|dir|link|symlink)|.*realpath|resolve|samefile|(?:check|update)cache"
 )
@@ -57,19 +54,14 @@ _WANT_ONLY_KIND = re.compile(
 class ReadTracker:
     def __init__(self, job: Job, scratch: str, project: str, is_authors: Callable[[str], bool]) -> None:
         """`scratch` is the copy of the real `project`, and the current folder is the page's in it."""
-        self._scratch, self._project, self._is_authors = scratch, project, functools.cache(is_authors)
-        self._folder, self._environment = os.getcwd(), dict(os.environ)
-        self._written: set[str] = set()
-        self._listings_before_writing: dict[str, str] = {}
+        self._ledger, self._is_authors = Ledger(scratch, project), functools.cache(is_authors)
+        self._folder = os.getcwd()
         self._modules_before, self._path_before = set(sys.modules), set(sys.path)
         self._own_work = threading.local()
-        self.seen: dict[tuple[str, str], str] = {}
-        self.untracked: str | None = None
         for step in job.steps:
-            self._search(" ".join([step.code, *(question.expression for question in step.questions)]))
-        self._note("shadows", self._folder)
-        if "matplotlib" in sys.modules:  # which would not have been loaded already, had this been there
-            self._note("kind", "matplotlibrc")
+            self._ledger.note_code("\n".join([step.code, *(question.expression for question in step.questions)]))
+        self._ledger.note("shadows", self._folder)
+        self._ledger.note("kind", "matplotlibrc")  # which matplotlib looks for as it loads, perhaps before the fork
         self._wrap_what_hooks_miss()
         sys.meta_path.insert(0, self)
 
@@ -77,8 +69,10 @@ class ReadTracker:
         """Call it at the end: it looks at the modules that have been loaded."""
         with self.looking_away():
             for name in sys.modules.keys() - self._modules_before:
-                self._note_module(name, str(getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""))
-        return Reads(frozenset((*key, value) for key, value in self.seen.items()), self.untracked)
+                self._ledger.note_module(
+                    name, str(getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "")
+                )
+        return self._ledger.reads()
 
     @contextmanager
     def looking_away(self) -> Iterator[None]:
@@ -91,14 +85,6 @@ class ReadTracker:
     @property
     def is_busy(self) -> bool:
         return getattr(self._own_work, "is_busy", False)
-
-    def _give_up(self, reason: str) -> None:
-        self.untracked = self.untracked or reason
-
-    def _search(self, code: str) -> None:
-        for pattern, reason in _IN_CODE.items():
-            if pattern.search(code):
-                self._give_up(reason)
 
     def _asker(self, frame: FrameType | None) -> str | None:
         """The package that is asking, or _AUTHOR. None if it is our own code, or a known package as it loads."""
@@ -116,77 +102,38 @@ class ReadTracker:
             frame = frame.f_back
         return first
 
-    def _note(self, aspect: str, typed: Any) -> None:
-        """Before the program acts on it, so that what is noted is what the project holds."""
-        path = os.path.abspath(os.fsdecode(typed))
-        if path.startswith(self._scratch + os.sep) or path == self._scratch:
-            subjects = [os.path.relpath(path, self._scratch)]
-        elif path.startswith(os.path.dirname(self._scratch)) or path == os.devnull or _is_library(path):
-            return
-        else:  # if it is in the real project, it may have been reached by a path that moves with the project
-            subjects = [
-                path,
-                *([os.path.relpath(path, self._project)] if path.startswith(self._project + os.sep) else []),
-            ]
-        if (aspect, subjects[0]) in self.seen or path in self._written:
-            return
-        found = (aspect == "listing" and self._listings_before_writing.get(path)) or observe.OF_PATH[aspect](path)
-        if found == "device" or path.startswith(("/proc/", "/sys/")):
-            self._give_up(f"it reads {path}")
-        elif aspect == "contents" and path.endswith(".py") and observe.kind(path) == "file":
-            with open(path, encoding="utf-8", errors="replace") as file:
-                self._search(file.read())
-        self.seen |= {(aspect, subject): found for subject in subjects}
-
-    def _note_write(self, typed: Any) -> None:
-        """What it finds there later depends on what was there at first."""
-        path = os.path.abspath(os.fsdecode(typed))
-        if path.startswith(self._scratch + os.sep) and path not in self._written:
-            folder = os.path.dirname(path)
-            self._note("kind", folder)
-            self._note("contents", path)
-            if folder not in self._listings_before_writing:
-                self._listings_before_writing[folder] = observe.OF_PATH["listing"](folder)
-            if observe.kind(path) != "folder":
-                self._written.add(path)
-
-    def _note_module(self, name: str, file: str) -> None:
-        package = name.partition(".")[0]
-        if name in _READS_FROM_C or (file.endswith(tuple(EXTENSION_SUFFIXES)) and not _is_library(file)):
-            self._give_up(f"it uses {package}, whose compiled code may read files unseen")
-        elif file and not self._is_authors(file):
-            self._note("contents", file)
-
     def hear(self, event: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
         """For the audit events in HEARD, while looking away."""
         asker = self._asker(frame)
         if event in _UNSEEN:
-            if asker:
-                self._give_up(_UNSEEN[event])
+            if asker not in (None, "threadpoolctl"):  # which looks into BLAS for scipy and scikit-learn
+                self._ledger.give_up(_UNSEEN[event])
         elif event == "open":
             self._hear_open(arguments[0], arguments[2], asker)
         elif event in CHANGES:
             paths = [arguments[position] for position in CHANGES[event] if not isinstance(arguments[position], int)]
             if event == "os.rename" and os.path.isdir(paths[0]):
-                self._give_up("it moves a folder")
+                self._ledger.give_up("it moves a folder")
+            if event == "os.rmdir" and asker != "shutil":
+                self._ledger.note("listing", paths[0])
             for path in paths:
-                self._note_write(path)
+                self._ledger.note_write(path)
         elif asker and not isinstance(path := "." if arguments[0] is None else arguments[0], int):
-            self._note("kind" if event == "os.chdir" else "listing", path)
+            self._ledger.note("kind" if event == "os.chdir" else "listing", path)
             is_direct = str(frame.f_globals.get("__name__")).partition(".")[0] not in (*_PASS_THROUGH, "shutil")
             if event == "os.scandir" and is_direct and os.path.isdir(path):  # its entries can stat themselves, unseen
                 for name in os.listdir(path):
-                    self._note("details", os.path.join(path, name))
+                    self._ledger.note("details", os.path.join(path, name))
 
     def _hear_open(self, path: Any, flags: int, asker: str | None) -> None:
         if isinstance(path, int) or "__pycache__" in (name := os.fsdecode(path)):
             return
-        if asker in observe.KNOWN_PACKAGES and re.match("/(?:sys|proc)/.*c(?:group|pu)", name):
-            return  # only to count the cores, as pandas does
+        if _is_sizing_up(asker, name):
+            return
         if not flags & os.O_WRONLY and (asker or self._is_authors(name) or name.endswith(".py")):
-            self._note("contents", name)
+            self._ledger.note("contents", name)
         if flags & (os.O_WRONLY | os.O_RDWR):
-            self._note_write(name)
+            self._ledger.note_write(name)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         """Finds nothing, but notes where the import will look."""
@@ -194,7 +141,7 @@ class ReadTracker:
             for folder in map(str, path or sys.path):
                 is_covered = folder in self._path_before or (folder == self._folder and name in observe.KNOWN_PACKAGES)
                 if not is_covered:  # by the record of what is installed, or by "shadows"
-                    self._note("module", os.path.join(folder, name.rpartition(".")[2]))
+                    self._ledger.note("module", os.path.join(folder, name.rpartition(".")[2]))
 
     def _wrap_what_hooks_miss(self) -> None:
         checks = [(os.path, name) for name in ("exists", "isdir", "isfile") if sys.platform == "win32"]  # which are C
@@ -210,17 +157,18 @@ class ReadTracker:
             self._wrap(os, name, self._hear_machine)
         kind: Any = type(os.environ)
         get, iterate = kind.__getitem__, self._watched(kind.__iter__, self._hear_all)
-        kind.__getitem__ = lambda environment, name: get(environment, self._note_variable(name))
+        kind.__getitem__ = lambda environment, name: get(environment, self._ledger.note_variable(name))
         kind.__iter__ = property(lambda environment: functools.partial(iterate, environment))
 
     def _wrap(self, module: Any, name: str, hear: "_Listener") -> "_Watched":
         wrapper = self._watched(getattr(module, name), hear)
+        wrapper.__module__, wrapper.name = module.__name__, name
         setattr(module, name, wrapper)
         return wrapper
 
     def _watched(self, function: Callable[..., Any], hear: "_Listener") -> "_Watched":
         def before(arguments: tuple[Any, ...], frame: FrameType) -> None:
-            if not self.is_busy and not self.untracked and (asker := self._asker(frame)):
+            if not self.is_busy and not self._ledger.untracked and (asker := self._asker(frame)):
                 with self.looking_away():
                     hear(function.__name__, arguments, asker, frame)
 
@@ -232,29 +180,32 @@ class ReadTracker:
         callers = [name, frame.f_code.co_name, frame.f_back.f_code.co_name if frame.f_back else ""]
         is_direct = self._is_authors(frame.f_code.co_filename)
         wants_kind = asker == "shutil" or any(map(_WANT_ONLY_KIND.fullmatch, callers[: 1 if is_direct else 3]))
-        self._note("kind" if wants_kind else "contents" if callers[1] == "getsize" else "details", arguments[0])
+        if _is_sizing_up(asker, os.fsdecode(arguments[0])):
+            return
+        if name == "lstat" or re.search("lstat|link", " ".join(callers)):
+            self._ledger.note("target", arguments[0])
+        self._ledger.note("kind" if wants_kind else "contents" if callers[1] == "getsize" else "details", arguments[0])
 
     def _hear_clock(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
         is_given_a_time = len(arguments) > (name == "strftime") and arguments[-1] is not None
         if (name in _CALENDARS and asker == "logging") or not (is_given_a_time or asker in _ONLY_WAIT_OR_LOG):
-            self._give_up("it reads the clock")
+            self._ledger.give_up("it reads the clock")
 
     def _hear_chance(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
-        self._give_up("it uses the system's random numbers")
+        self._ledger.give_up("it uses the system's random numbers")
 
     def _hear_machine(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
         if asker in (_AUTHOR, "multiprocessing", "platform"):
-            self._give_up("it asks about the machine")
-
-    def _note_variable(self, name: object) -> object:
-        """Whoever asks: finding out who would cost more than an occasional needless run."""
-        key = os.fsdecode(name) if isinstance(name, str | bytes) else ""
-        if ("variable", key) not in self.seen and key not in ("PWD", "TMPDIR"):  # which name the scratch copy
-            self.seen["variable", key] = observe.variable(self._environment.get(key))
-        return name
+            self._ledger.give_up("it asks about the machine")
 
     def _hear_all(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
-        self._give_up("it reads the whole environment")
+        self._ledger.give_up("it reads the whole environment")
+
+
+def _is_sizing_up(asker: str | None, path: str) -> bool:
+    """Whether a known library is only counting the cores, or finding its own threads."""
+    is_library = asker in observe.KNOWN_PACKAGES and asker not in sys.stdlib_module_names
+    return is_library and path.startswith(("/proc", "/sys/"))
 
 
 _Listener = Callable[[str, tuple[Any, ...], str, FrameType], None]
@@ -265,18 +216,16 @@ class _Watched:
 
     def __init__(self, function: Callable[..., Any], before: Callable[[tuple[Any, ...], FrameType], None]) -> None:
         self.__wrapped__, self._before = function, before
+        self.name = ""
         self.__name__, self.__doc__ = function.__name__, function.__doc__
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         self._before((*arguments, *filter(None, [options.get("path")])), sys._getframe(1))
         return self.__wrapped__(*arguments, **options)
 
+    def __reduce__(self) -> str:
+        """Pickle finds it by name, as it would the builtin."""
+        return self.name
+
     def __repr__(self) -> str:
         return repr(self.__wrapped__)
-
-
-def _is_library(path: str) -> bool:
-    """Whether the versions of Python and its packages stand for it."""
-    if installed := _INSTALLED.search(path):
-        return installed[1] is None or installed[1] in observe.KNOWN_PACKAGES
-    return path.startswith((*_STANDARD_LIBRARY, *_OUR_PACKAGES))

@@ -76,7 +76,7 @@ class Scratch:
                     self._lay_folder(Path(entry), copy / entry.name)
                 else:
                     self._lay_file(entry, os.path.join(copy, entry.name), is_linked=is_top)
-        os.utime(copy, (0, 0))  # any change now shows, however coarse the file system's clock
+        os.utime(copy, ns=(0, source.stat().st_mtime_ns))
         self._laid[str(copy)] = signature(str(copy))
 
     def _lay_file(self, source: os.DirEntry[str], copy: str, is_linked: bool) -> None:

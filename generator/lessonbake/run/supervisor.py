@@ -183,7 +183,7 @@ class _Transcript:
         if self._asking:
             self._steps[-1].answers[self._asking] = Refusal(failure.message, failure.advice)
             return Result(tuple(self._steps), {}, replace(failure, is_questions_fault=True))
-        return Result(tuple(self._steps), {}, failure)
+        return Result(tuple(self._steps), {}, failure, self._reads)
 
     def _unannounced_failure(self, status: int | None) -> Failure:
         if self.is_late:

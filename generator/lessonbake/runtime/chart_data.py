@@ -72,8 +72,10 @@ def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
     for bars in axes.containers:
         if hasattr(bars, "datavalues"):
             in_bars |= {*bars.patches}
-            boxes = numpy.array([bar.get_bbox().bounds for bar in bars.patches]).reshape(-1, 4)
-            yield "bars", bars, dict(zip(("x", "y", "width", "height"), boxes.T, strict=True))
+            x, y, width, height = numpy.array([bar.get_bbox().bounds for bar in bars.patches]).reshape(-1, 4).T
+            if bars.orientation == "horizontal":
+                x, y, width, height = y, x, height, width
+            yield "bars", bars, {"place": x + width / 2, "base": y, "length": height}
     for patch in axes.patches:
         if hasattr(patch, "theta1") and hasattr(patch, "r"):
             yield "wedge", patch, {"degrees": [patch.theta2 - patch.theta1], "radius": [patch.r]}

@@ -16,15 +16,15 @@ def import_from_here() -> None:
     sys.path.insert(0, os.getcwd())
     sys.dont_write_bytecode = True
 
-    def find_in_authors_folder(folder: str) -> machinery.FileFinder:
-        if _is_installed(folder) or not os.path.isdir(folder):
-            raise ImportError
-        extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
-        return machinery.FileFinder(folder, extensions, (_FromSource, machinery.SOURCE_SUFFIXES))
+    from_bytecode = machinery.SourceFileLoader.get_code
 
-    sys.path_hooks.insert(0, find_in_authors_folder)
-    for folder in [folder for folder in sys.path if not _is_installed(folder)]:
-        sys.path_importer_cache.pop(folder, None)
+    def get_code(loader: machinery.SourceFileLoader, fullname: str) -> CodeType | None:
+        """Python trusts a .pyc whose source has the same size and second, so it can miss a quick edit."""
+        if "-packages" in str(loader.path) or str(loader.path).startswith(_STANDARD_LIBRARY):
+            return from_bytecode(loader, fullname)
+        return loader.source_to_code(loader.get_data(loader.path), loader.path)
+
+    machinery.SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
     for entry in os.listdir():
         name = entry.removesuffix(".py")
         if name in sys.modules and name != "__main__" and _outranks(entry, sys.modules[name]):
@@ -32,20 +32,9 @@ def import_from_here() -> None:
                 del sys.modules[loaded]
 
 
-def _is_installed(folder: str) -> bool:
-    return "-packages" in folder or folder.startswith(_STANDARD_LIBRARY)
-
-
 def _outranks(entry: str, loaded: ModuleType) -> bool:
     is_module = entry.endswith(".py") or os.path.exists(os.path.join(entry, "__init__.py"))
     return is_module and getattr(loaded.__spec__, "origin", None) not in ("built-in", "frozen")
-
-
-class _FromSource(machinery.SourceFileLoader):
-    """Python trusts a .pyc whose source has the same size and second, so it can miss a quick edit."""
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
 
 
 def when_imported(name: str, prepare: Callable[[Any], None]) -> None:

@@ -45,7 +45,10 @@ def is_inert(value: object) -> bool:
 
 def small_data(variables: dict[str, Any]) -> dict[str, bytes]:
     """The variables that are small, and whose pickled copies behave exactly as they do."""
-    data, room = {}, _SMALL_BYTES_IN_ALL
+    data: dict[str, bytes] = {}
+    room = _SMALL_BYTES_IN_ALL
+    if (numpy := sys.modules.get("numpy")) and hasattr(numpy, "geterr") and "raise" in numpy.geterr().values():
+        return data
     for name, value in variables.items():
         if room > 0 and not (name.startswith("__") or callable(value) or isinstance(value, ModuleType)):
             packed = io.BytesIO()
@@ -106,13 +109,18 @@ class _SmallPickler(_InertPickler):
     def persistent_id(self, value: Any) -> None:
         """Pickle calls this for every object.
 
-        A copy of a set may come in another order, a strided array sums in another, and a Decimal needs its context.
+        A copy of a set may come in another order, a strided array sums in another, a Decimal needs its context, and
+        a NaN is found in a list only by being the very same one.
         """
         kind = type(value)
         self._items += 1 + len(value) // 16 if kind is str or kind is bytes else 1
         if kind.__name__ == "ndarray":
             self._items += value.nbytes // 16 if value.flags.c_contiguous else MOST_SMALL_ITEMS
-        if self._items >= MOST_SMALL_ITEMS or kind in (set, frozenset, Decimal):
+        if (
+            self._items >= MOST_SMALL_ITEMS
+            or kind in (set, frozenset, Decimal)
+            or (isinstance(value, float) and value != value)
+        ):
             raise NotPlain(kind.__name__)
 
 

@@ -1,0 +1,111 @@
+"""What one program has read or looked for, each as it was before the program acted on it."""
+
+import os
+import re
+import sysconfig
+from importlib.machinery import EXTENSION_SUFFIXES
+from typing import Any
+
+import bugbot
+import lessonbake
+from lessonbake.run import observe
+from lessonbake.runtime.records import Reads
+
+_STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
+_OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
+_INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
+_READS_FROM_C = ("_dbm", "_gdbm", "_posixshmem", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
+
+# These cannot be watched as they happen, so they are looked for in the code.
+_COMMENT = re.compile(r"""(?m)#[^\n"']*$""")
+_NOW = re.compile(r"""(?<!self)\.(?:now|today|utcnow)\b|\(\s*["'](?:now|today)["']""")
+_UNTRACKED_CODE = {
+    _NOW: "it reads the date",
+    re.compile(r"[({](?:created|msecs|relativeCreated)\b"): "it logs the time",
+    re.compile(r"\bpsutil\b"): "it asks about the machine",
+    re.compile(r"\.(?:st_[ac]time|st_ino)|\b(?:get[ac]time|fstat|fwalk)\(|dir_fd="): "it looks at a file's identity",
+    re.compile(r"pyarrow|read_(?:parquet|feather|orc)|\btruetype\("): "it calls compiled code that reads files unseen",
+}
+_MAY_ASSUME_TODAY = re.compile(r"dateutil|Timestamp|to_datetime|parse_dates|date_range")  # given only a time of day
+
+
+class Ledger:
+    def __init__(self, scratch: str, project: str) -> None:
+        """`scratch` is the copy of the real `project`."""
+        self._scratch, self._project = scratch, project
+        self._environment = dict(os.environ)
+        self._seen: dict[tuple[str, str], str] = {}
+        self._written: set[str] = set()
+        self._listings_before_writing: dict[str, str] = {}
+        self.untracked: str | None = None
+
+    def reads(self) -> Reads:
+        return Reads(frozenset((*key, found) for key, found in self._seen.items()), self.untracked)
+
+    def give_up(self, reason: str) -> None:
+        self.untracked = self.untracked or reason
+
+    def note_code(self, code: str, is_installed: bool = False) -> None:
+        """A package that only might read the date, as most do somewhere, makes a result last for the day."""
+        code = _COMMENT.sub("", code)
+        if (_NOW if is_installed else _MAY_ASSUME_TODAY).search(code):
+            self._seen["day", ""] = observe.day()
+        for pattern, reason in () if is_installed else _UNTRACKED_CODE.items():
+            if pattern.search(code):
+                self.give_up(reason)
+
+    def note_variable(self, name: object) -> object:
+        """Gives the name back."""
+        key = os.fsdecode(name) if isinstance(name, str | bytes) else ""
+        if ("variable", key) not in self._seen and key not in ("PWD", "TMPDIR"):  # which name the scratch copy
+            self._seen["variable", key] = observe.variable(self._environment.get(key))
+        return name
+
+    def note(self, aspect: str, typed: Any) -> None:
+        path = os.path.abspath(name := os.fsdecode(typed))
+        if re.search(r"[^./\\][/\\]+\.\.", name) and os.path.realpath(name) != os.path.realpath(path):
+            self.give_up(f"it reads {name}, which goes up from a link")
+        subjects = self._subjects(path)
+        if not subjects or (aspect, subjects[0]) in self._seen or path in self._written:
+            return
+        found = self._listings_before_writing.get(path) if aspect == "listing" else None
+        found = found or observe.path(aspect, path, (self._scratch, self._project))
+        if found == "device" or path.startswith(("/proc/", "/sys/")):
+            self.give_up(f"it reads {path}")
+        elif aspect == "contents" and path.endswith(".py") and observe.kind(path) == "file":
+            with open(path, encoding="utf-8", errors="replace") as file:
+                self.note_code(file.read(), is_installed=bool(_INSTALLED.search(path)))
+        self._seen |= {(aspect, subject): found for subject in subjects}
+
+    def _subjects(self, path: str) -> list[str]:
+        """The names under which a later build is to look at it."""
+        if (path + os.sep).startswith(self._scratch + os.sep):
+            return [os.path.relpath(path, self._scratch)]
+        if path.startswith(os.path.dirname(self._scratch)) or path == os.devnull or _is_covered_by_versions(path):
+            return []
+        # One in the real project may have been reached by a path that moves with the project.
+        return [path, os.path.relpath(path, self._project)] if path.startswith(self._project + os.sep) else [path]
+
+    def note_write(self, typed: Any) -> None:
+        """What it finds there later depends on what was there at first."""
+        path = os.path.abspath(os.fsdecode(typed))
+        if path.startswith(self._scratch + os.sep) and path not in self._written:
+            folder = os.path.dirname(path)
+            self.note("kind", folder)
+            self.note("contents", path)
+            if folder not in self._listings_before_writing:
+                self._listings_before_writing[folder] = observe.path("listing", folder)
+            if observe.kind(path) != "folder":
+                self._written.add(path)
+
+    def note_module(self, name: str, file: str) -> None:
+        if name in _READS_FROM_C or (file.endswith(tuple(EXTENSION_SUFFIXES)) and not _is_covered_by_versions(file)):
+            self.give_up(f"it uses {name.partition('.')[0]}, whose compiled code may read files unseen")
+        elif file:
+            self.note("contents", file)
+
+
+def _is_covered_by_versions(path: str) -> bool:
+    if installed := _INSTALLED.search(path):
+        return installed[1] is None or installed[1] in observe.KNOWN_PACKAGES
+    return path.startswith((*_STANDARD_LIBRARY, *_OUR_PACKAGES))
