@@ -77,17 +77,16 @@ class _Host:
         self._tracker = (
             ReadTracker(job, orders.scratch, orders.project, source.is_authors) if job.is_for_cache else None
         )
-        sys.addaudithook(self._hear)
+        heard, hear = reads.HEARD, self._hear
+        sys.addaudithook(lambda event, arguments: event in heard and hear(event, arguments))  # on every `id()`, so lean
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._say_where)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in reads.HEARD:
-            return
         if not self._tracker:
             self._guard.hear(event, arguments)
         elif not self._tracker.is_busy:
-            frame = sys._getframe(1)
+            frame = sys._getframe(2)
             with self._tracker.looking_away():
                 self._tracker.hear(event, arguments, frame)
                 self._guard.hear(event, arguments)

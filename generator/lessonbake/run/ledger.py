@@ -14,7 +14,7 @@ from lessonbake.runtime.records import Reads
 _STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
 _OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
 _INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
-_READS_FROM_C = ("_dbm", "_gdbm", "_posixshmem", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
+_READS_FROM_C = ("_dbm", "_gdbm", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
 
 # These cannot be watched as they happen, so they are looked for in the code.
 _COMMENT = re.compile(r"""(?m)#[^\n"']*$""")

@@ -13,27 +13,12 @@ from collections.abc import Callable
 from lessonbake.layout import CACHE
 
 # Their files are covered by their versions, and their C code opens no file except through Python.
-KNOWN_PACKAGES = frozenset(
-    {
-        *("PIL", "bugbot", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "lessonbake", "markupsafe"),
-        *("matplotlib", "mpl_toolkits", "mpmath", "num2words", "numpy", "packaging", "pandas", "pyparsing", "pytz"),
-        *(
-            "scipy",
-            "seaborn",
-            "six",
-            "cloudpickle",
-            "joblib",
-            "narwhals",
-            "psutil",
-            "threadpoolctl",
-            "sklearn",
-            "sympy",
-            "tzdata",
-            "yaml",
-            *sys.stdlib_module_names,
-        ),
-    }
-)
+_KNOWN_BY_VERSION = """
+    PIL bugbot cloudpickle contourpy cycler dateutil fontTools joblib kiwisolver lessonbake markupsafe matplotlib
+    mpl_toolkits mpmath narwhals num2words numpy packaging pandas psutil pyparsing pytz scipy seaborn six sklearn sympy
+    threadpoolctl tzdata yaml
+"""
+KNOWN_PACKAGES = frozenset({*_KNOWN_BY_VERSION.split(), *sys.stdlib_module_names})
 MISSING = "missing"
 _NOT_IN_SCRATCH = {"__pycache__", CACHE}
 

@@ -1,9 +1,11 @@
 """matplotlib figures as pictures. Nothing here loads matplotlib for a program that does not use it."""
 
+import gc
 import io
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from lessonbake.runtime.chart_data import chart_data
@@ -76,7 +78,7 @@ def is_plotting_noise(value: object) -> bool:
 def take_picture(figure: Any) -> Picture:
     import matplotlib
 
-    with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}):
+    with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}), _collector_paused():
         svg, overflows = _as_svg(figure)
         if overflows:  # measuring for a tight box draws everything again, so only the figures that need it pay
             svg, _ = _as_svg(figure, bbox_inches="tight")
@@ -88,6 +90,18 @@ def take_picture(figure: Any) -> Picture:
         (round(float(points[1]) * _PIXELS_PER_POINT), round(float(points[2]) * _PIXELS_PER_POINT)) if points else None
     )
     return Picture(svg, "svg", size, _is_line_art(figure), _describe(figure), *chart_data(figure))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Drawing makes many objects and little garbage."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _as_svg(figure: Any, **options: str) -> tuple[bytes, bool]:
@@ -110,7 +124,9 @@ def _as_svg(figure: Any, **options: str) -> tuple[bytes, bool]:
 def _outer_labels(figure: Any) -> list[Any]:
     labels = [*figure.texts, *figure.legends]
     for axes in figure.axes:
-        labels += [axes.title, *axes.texts, *filter(None, [axes.get_legend()])]
+        labels += [axes.title, *axes.texts]
+        if (legend := axes.get_legend()) and legend.get_bbox_to_anchor() is not axes.bbox:  # so it may lie outside
+            labels.append(legend)
         for axis in (axes.xaxis, axes.yaxis) if axes.axison else ():
             low, high = sorted(axis.get_view_interval())
             ticks = [tick for tick in axis.majorTicks if tick.get_loc() is not None and low <= tick.get_loc() <= high]
