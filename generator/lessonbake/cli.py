@@ -100,7 +100,8 @@ def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
     """
     started = time.perf_counter()
     with progress_bar() as progress, Runner(project) as runner:
-        runner.start_early()
+        if (libraries := runner.libraries.of_latest_page()) is not None:
+            runner.warm_up(libraries)  # while the stages load
         from lessonbake.commands.build import build
 
         outcome, _ = build(project, runner, progress)

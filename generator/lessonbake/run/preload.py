@@ -1,6 +1,7 @@
 """The slow libraries that a worker loads once, so that each program forked from it need not."""
 
 import importlib
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -28,9 +29,18 @@ class LibraryFinder:
         self._helpers: dict[Path, str] = {}
 
     def of(self, job: Job) -> Libraries:
-        folder = self._content / job.folder
+        return self._needed_by([step.code for step in job.steps], self._content / job.folder)
+
+    def of_latest_page(self) -> Libraries | None:
+        """The page that was saved last is the likeliest to run. None if it seems to have no program."""
+        with suppress(OSError, ValueError):
+            page = max(self._content.rglob("*.md"), key=os.path.getmtime)
+            if re.search(r"(?i)py\w* +run\b", text := page.read_text(encoding="utf-8")):
+                return self._needed_by([text], page.parent)
+        return None
+
+    def _needed_by(self, waiting: list[str], folder: Path) -> Libraries:
         words: set[str] = set()
-        waiting = [step.code for step in job.steps]
         while waiting:
             found = set(re.findall(r"\w+", " ".join(_IMPORT.findall(waiting.pop())))) - words
             words |= found

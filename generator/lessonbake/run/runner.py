@@ -126,10 +126,6 @@ class Runner:
                     task.worker.stop()
         self._under_way = []
 
-    def start_early(self) -> None:
-        """Start a worker now, so that Python has loaded by the time that it is known what for."""
-        self._workers.append(_Worker(self._project, self._environment))
-
     def warm_up(self, libraries: Libraries) -> None:
         """Have a worker ready for programs that import these."""
         with self._lock:
@@ -148,11 +144,8 @@ class Runner:
         return task
 
     def _start(self, libraries: Libraries) -> "_Worker":
-        if all(worker.libraries is not None for worker in self._workers):
-            self.start_early()
-        worker = next(worker for worker in self._workers if worker.libraries is None)
-        worker.load(libraries)
-        return worker
+        self._workers.append(_Worker(self._project, libraries, self._environment))
+        return self._workers[-1]
 
     def _run_one(self, task: "_Task", libraries: Libraries) -> Result:
         """A worker serves one set of libraries, so what a program finds loaded never depends on the other programs."""
@@ -188,11 +181,11 @@ class _Task:
 
 
 class _Worker:
-    def __init__(self, project: Path, environment: dict[str, str]) -> None:
-        self.libraries: Libraries | None = None
+    def __init__(self, project: Path, libraries: Libraries, environment: dict[str, str]) -> None:
+        self.libraries = libraries
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lessonbake.run.worker", project],
+            [sys.executable, "-P", "-m", "lessonbake.run.worker", project, *libraries],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -200,24 +193,16 @@ class _Worker:
             start_new_session=True,  # Ctrl-C reaches the build alone, which then ends its workers in good order
         )
 
-    def load(self, libraries: Libraries) -> None:
-        self.libraries = libraries
-        with suppress(BrokenPipeError):  # `run` will say why
-            self._send(libraries)
-
-    def _send(self, message: object) -> None:
-        assert self._process.stdin is not None
-        pickle.dump(message, self._process.stdin)
-        self._process.stdin.flush()
-
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def run(self, generation: int, job: Job) -> Result:
+        assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            self._send((generation, job))
+            pickle.dump((generation, job), self._process.stdin)
+            self._process.stdin.flush()
             result: Result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             status = self._process.wait()

@@ -1,4 +1,4 @@
-"""A warm parent: takes pickles on stdin, first the libraries to load and then jobs with the files' generation.
+"""A warm parent: takes pickled jobs on stdin, each with the generation of the project's files.
 
 It runs each in a process of its own, and answers on stdout.
 """
@@ -19,7 +19,7 @@ from lessonbake.run.supervisor import supervise
 from lessonbake.runtime.records import Job, NeedsReplay, Question, Refusal, Result
 
 
-def serve(project: Path) -> None:
+def serve(project: Path, libraries: preload.Libraries) -> None:
     jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -27,7 +27,6 @@ def serve(project: Path) -> None:
     with Scratch(project) as scratch, ExitStack() as on_leaving:
         on_leaving.callback(processes.end_orphans)
         os.chdir(scratch.base)
-        libraries = pickle.load(jobs)
         if processes.CAN_FORK:
             preload.load(libraries)
         private_paths = PrivatePaths(project)
@@ -72,5 +71,5 @@ if __name__ == "__main__":
     gc.disable()  # while libraries load
     signal.signal(signal.SIGTERM, _leave)
     with suppress(EOFError, BrokenPipeError, SystemExit):  # the build is over, one way or another
-        serve(Path(sys.argv[1]))
+        serve(Path(sys.argv[1]), tuple(sys.argv[2:]))
     os._exit(0)  # taking matplotlib apart would only keep the build waiting
