@@ -9,6 +9,7 @@ from driver import REPOSITORY
 STAGES = [
     "runtime",
     "layout",
+    "strings",
     "problems",
     "signatures",
     "read",

@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass
 
+import yaml
+
 from bugbot.host import WORLDS
-from lessonbake.problems import Problem
+from lessonbake.problems import Problem, Slip
 from lessonbake.read import values
 from lessonbake.read.yaml_reader import Located, Shape, YamlReader, located, record, scalar, several
+from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.strings import STRINGS
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,11 @@ class SiteSettings:
     timeout: float = 30
     world: str = WORLDS[0]
     browser: str = "on"
+    strings: tuple[tuple[str, str], ...] = ()  # the English, and its translation
+
+    def say(self, text: str) -> str:
+        """One of the theme's strings, in the site's own words if it has any."""
+        return next((own for english, own in self.strings if english == text), text)
 
 
 @dataclass(frozen=True)
@@ -56,13 +65,37 @@ class PageSettings:
     is_readable: bool = True
 
 
+def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str], ...]:
+    if not isinstance(node, yaml.MappingNode):
+        raise Slip("must be a set of translations", "Write one to a line, as in `Contents: Inhalt`.")
+    found: dict[str, str] = {}
+    for key, value in node.value:
+        english = located(reader, key).text
+        if english not in STRINGS:
+            advice = did_you_mean(english, STRINGS, f"Its strings are {listed(STRINGS, most=len(STRINGS))}.")
+            slip = Slip(f"the theme has no string `{english}`", advice, english)
+        elif english in found:
+            slip = Slip(f"`{english}` is translated twice", "Keep one.", english)
+        else:
+            found[english] = reader.value(f"`{english}`", value, scalar()) or english
+            continue
+        reader.problems.append(slip.at(reader.file, reader.line(key)))
+    return tuple(found.items())
+
+
 _INHERITED: dict[str, Shape] = {
     "language": scalar(values.language),
     **{name: scalar(convert) for name, convert in values.RUN_SETTINGS.items()},
 }
 _UNIT = {"title": scalar(), "number": scalar(), "lessons": several(located)}
 _COURSE = {"title": scalar(), "prefix": scalar(), "units": several(record(Unit, _UNIT))}
-_SITE = {"title": scalar(), "url": scalar(values.url), "courses": several(record(Course, _COURSE)), **_INHERITED}
+_SITE = {
+    "title": scalar(),
+    "url": scalar(values.url),
+    "courses": several(record(Course, _COURSE)),
+    "strings": _translations,
+    **_INHERITED,
+}
 _PAGE = {
     "title": located,
     "description": located,

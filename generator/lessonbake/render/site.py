@@ -115,6 +115,7 @@ class SiteRenderer:
             page=page,
             site={"title": self._title(outlines), "url": self._site.settings.url},
             language=language.replace("_", "-"),
+            say=self._site.settings.say,
             href=lambda target: relative_href(page.address, target),
             asset=lambda name: f"{relative_href(page.address, f'{THEME_FOLDER}/{name}')}?v={self._theme.version}",
             **context,

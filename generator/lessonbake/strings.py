@@ -1,0 +1,28 @@
+"""The words that the theme adds to a site. `strings:` in site.yaml translates them, by their English text."""
+
+STRINGS = (
+    "All lessons",
+    "Breadcrumbs",
+    "Close",
+    "Contents",
+    "Course",
+    "Courses",
+    "Download notebook",
+    "Home",
+    "Lessons",
+    "More pages",
+    "Next",
+    "Nothing found",
+    "Page not found",
+    "Pages",
+    "Previous",
+    "Previous and next",
+    "Results",
+    "Search",
+    "Search could not be loaded",
+    "Skip to the page",
+    "Some code is left out here.",
+    "Start the course",
+    "Tags",
+    "There is no page at this address. It may have moved.",
+)
