@@ -1,41 +1,44 @@
 """An independent simulator of the BugBot classroom robot's student API: `from bugbot import *`."""
 
 from bugbot.calls.connection import connect, go
+from bugbot.calls.drawing import draw
 from bugbot.calls.light import led
 from bugbot.calls.missing import (
-    TYPE_CHECKING,
-    apriltags,
-    blobs,
-    bumped,
     camera_image,
     camera_resume,
     camera_suspend,
-    distance,
-    draw,
     edges,
     faces,
     gripper,
     holding,
     kick,
-    line,
     marker_tags,
     messages,
     no_tone,
     robot_tags,
     send,
     servo,
-    set_cv,
-    tof_grid,
     tone,
     trace,
 )
 from bugbot.calls.motion import backward, drive, forward, left, right, spin_left, spin_right, stop, turn
 from bugbot.calls.plotting import plot
-from bugbot.calls.sensing import battery, heading, imu, position, reset_heading, reset_position, velocity
+from bugbot.calls.sensing import (
+    battery,
+    bumped,
+    distance,
+    heading,
+    imu,
+    position,
+    reset_heading,
+    reset_position,
+    tof_grid,
+    velocity,
+)
 from bugbot.calls.timing import clock, wait
+from bugbot.calls.vision import apriltags, blobs, line, set_cv
 
 __all__ = [
-    "TYPE_CHECKING",
     "apriltags",
     "backward",
     "battery",

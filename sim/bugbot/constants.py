@@ -19,6 +19,12 @@ SLIP = 0.05  # standard deviation of the grip, as a fraction
 SLIP_MEMORY = 0.5  # time constant
 VEER_SPREAD = 0.02  # degrees turned for each cm driven forward
 
+# Contact with solid things
+ROBOT_RADIUS = 5.0
+SOLID_HEIGHT = 8.0  # of every wall, box, post and blob
+FRICTION = 0.6  # the sliding speed lost for each cm/s of push into a surface
+BUMP_TICKS = 15  # how long bumped() stays true
+
 # Battery, as fractions of a full charge
 LOWEST_FIRST_CHARGE = 0.85
 IDLE_DRAIN = 1 / 14_400  # a second
@@ -32,3 +38,20 @@ GYRO_NOISE = 0.15  # deg/s
 TILT_NOISE = 0.15  # degrees of pitch and roll
 ODOMETRY_SCALE_SPREAD = 0.015
 ODOMETRY_NOISE = 0.02  # as a fraction of the speed
+
+# The range sensor and the camera, which are both on the nose
+NOSE_HEIGHT = 3.0
+LONGEST_RANGE = 400
+RANGE_FIELD = 45.0  # degrees, across and up
+RANGE_SCALE_SPREAD = 0.01
+RANGE_NOISE = 0.3  # cm
+RANGE_NOISE_GROWTH = 0.01  # cm more for each cm of range
+FRAME_WIDTH, FRAME_HEIGHT = 320, 240
+FOCAL_LENGTH = 92.0  # px
+CAMERA_AIM_SPREAD = 0.5  # degrees to one side
+PIXEL_NOISE = 0.7
+LINE_AHEAD = 10.0  # cm from the nose to where line() looks
+LINE_ANGLE_NOISE = 1.0  # degrees
+TAG_HEIGHT = 5.0  # of its middle
+TAG_RANGE = 150.0
+TAG_DISTANCE_NOISE = 0.02  # as a fraction

@@ -4,16 +4,17 @@ Looking takes no simulated time and changes nothing.
 """
 
 from bugbot import simulation
-from bugbot.maths import compass
+from bugbot.built_in import BUILT_IN
+from bugbot.scene import scene_of
+from bugbot.truth import truth_of
+from bugbot.world import described_by
 
-WORLDS: tuple[str, ...] = ("mat",)
+WORLDS: tuple[str, ...] = tuple(BUILT_IN)
 
 
 def start(seed: int, world: str = "mat") -> None:
-    """Begin a fresh simulation for this process's next program."""
-    if world not in WORLDS:
-        raise ValueError(f"There is no world called {world!r}. The worlds are: {', '.join(WORLDS)}.")
-    simulation.current = simulation.Simulation(seed)
+    """Begin a fresh simulation for this process's next program. `world` is one of WORLDS, or JSON."""
+    simulation.current = simulation.Simulation((seed, described_by(world)))
 
 
 def plots() -> dict[str, list[tuple[float, float]]]:
@@ -24,17 +25,9 @@ def plots() -> dict[str, list[tuple[float, float]]]:
 def truth() -> dict[str, object] | None:
     """What the robot truly did so far, whatever its sensors said; None if the program never connected."""
     run = simulation.current
-    if run.robot is None:
-        return None
-    x, y, heading = run.robot.body.pose.at(run.into_tick)
-    heading = compass(heading)
-    earlier = [point for point in run.robot.trail.points if point[0] < run.time]
-    return {
-        "x": x,
-        "y": y,
-        "heading": heading,
-        "time": run.time,
-        "travelled": run.robot.body.travelled(run.into_tick),
-        "path": [*earlier, (run.time, x, y, heading)],
-        "led": run.robot.led,
-    }
+    return truth_of(run, run.robot) if run.robot else None
+
+
+def scene() -> dict[str, object] | None:
+    """All that a replay needs; None if the robot never moved and nothing was drawn."""
+    return scene_of(simulation.current)

@@ -1,6 +1,6 @@
 """Arithmetic that gives the same bits on every platform, which the C library's trigonometry does not."""
 
-from math import floor
+from math import floor, sqrt
 
 _RADIANS_PER_DEGREE = 3.141592653589793 / 180
 
@@ -15,6 +15,15 @@ def sin_cos(degrees: float) -> tuple[float, float]:
     if quarters & 2:
         sin, cos = -sin, -cos
     return (cos, -sin) if quarters & 1 else (sin, cos)
+
+
+def arctan(slope: float) -> float:
+    """In degrees, within 1e-6. Quartering the angle first keeps the series short."""
+    for _ in range(2):
+        slope /= 1.0 + sqrt(1.0 + slope * slope)
+    xx = slope * slope
+    tail = 1 / 9 - xx * (1 / 11 - xx * (1 / 13 - xx * (1 / 15 - xx / 17)))
+    return 4.0 * slope * (1.0 - xx * (1 / 3 - xx * (1 / 5 - xx * (1 / 7 - xx * tail)))) / _RADIANS_PER_DEGREE
 
 
 def compass(degrees: float) -> float:

@@ -14,7 +14,7 @@ from bugbot.constants import (
     SAG,
     TICK,
 )
-from bugbot.noise import Noise
+from bugbot.noise import Chance
 
 _STANDSTILL = 1e-9
 
@@ -22,13 +22,17 @@ _STANDSTILL = 1e-9
 class Motors:
     """`forward`, `right` and `spin` are fractions of top speed, each lagging behind its command."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, chance: Chance) -> None:
         self.forward = self.right = self.spin = 0.0
-        self.charge = LOWEST_FIRST_CHARGE + (1.0 - LOWEST_FIRST_CHARGE) * Noise(seed, "charge").uniform()
-        self._bend = BEND + BEND_SPREAD * Noise(seed, "bend").normal()
-        lag = MOTOR_LAG + MOTOR_LAG_SPREAD * Noise(seed, "lag").normal()
+        self.charge = LOWEST_FIRST_CHARGE + (1.0 - LOWEST_FIRST_CHARGE) * chance.source("charge").uniform()
+        self._bend = BEND + BEND_SPREAD * chance.source("bend").normal()
+        lag = MOTOR_LAG + MOTOR_LAG_SPREAD * chance.source("lag").normal()
         self._catch_up = TICK / (lag + TICK / 2)  # the share of the gap to the target that one tick closes
         self._targets = (0.0, 0.0, 0.0)
+
+    @property
+    def are_off(self) -> bool:
+        return not any(self._targets)
 
     def command(self, forward: float, right: float, spin: float, into_tick: float) -> None:
         """Take percentages from -100 to 100, `into_tick` seconds after the current tick began."""

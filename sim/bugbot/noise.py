@@ -20,19 +20,34 @@ def _scramble(key: int, index: int) -> int:
 
 
 class Noise:
-    """One source's stream. A quantity that is fixed for the whole run takes the draw at tick 0."""
+    """One source's stream. A quantity that is fixed for the whole run takes the draw at tick 0.
 
-    def __init__(self, seed: int, source: str) -> None:
+    `level` draws every number towards the mean: 1 leaves it as it is, and 0 leaves only the mean.
+    """
+
+    def __init__(self, seed: int, source: str, level: float = 1.0) -> None:
         key = _scramble(seed, 1)
         for byte in source.encode():
             key = _scramble(key, byte)
         self._key = key
+        self._level = level
 
     def uniform(self, tick: int = 0) -> float:
         """From 0 up to 1."""
-        return (_scramble(self._key, tick) >> 11) / (1 << 53)
+        return (_scramble(self._key, tick) >> 11) / (1 << 53) * self._level + (1.0 - self._level) / 2
 
     def normal(self, tick: int = 0) -> float:
         """Bell-shaped, with mean 0 and standard deviation 1. As a sum of four uniform draws, it stays within 3.5."""
         a, b, c, d, _, _, _, _ = _scramble(self._key, tick).to_bytes(8, "little")
-        return (a + b + c + d - _MEAN_OF_FOUR_BYTES) / _SPREAD_OF_FOUR_BYTES
+        return (a + b + c + d - _MEAN_OF_FOUR_BYTES) / _SPREAD_OF_FOUR_BYTES * self._level
+
+
+class Chance:
+    """All the luck of one robot on one day."""
+
+    def __init__(self, seed: int, level: float) -> None:
+        self._seed = seed
+        self._level = level
+
+    def source(self, name: str) -> Noise:
+        return Noise(self._seed, name, self._level)

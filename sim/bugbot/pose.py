@@ -10,26 +10,32 @@ class Pose:
     The heading is not wrapped: it counts whole turns.
     """
 
-    def __init__(self) -> None:
-        self.x = self.y = self.heading = 0.0
+    def __init__(self, x: float = 0.0, y: float = 0.0, heading: float = 0.0) -> None:
+        self.x, self.y, self.heading = x, y, heading
         self.right = self.forward = self.turn_rate = 0.0
-        self._x_speed = self._y_speed = 0.0
+        self.x_speed = self.y_speed = 0.0
 
     def step(self, right: float, forward: float, turn_rate: float) -> None:
         """Finish this tick, and begin the next at the given velocity in the robot's own frame."""
-        self.x += self._x_speed * TICK
-        self.y += self._y_speed * TICK
+        self.x += self.x_speed * TICK
+        self.y += self.y_speed * TICK
         self.heading += self.turn_rate * TICK
         self.right, self.forward, self.turn_rate = right, forward, turn_rate
         sin, cos = sin_cos(self.heading + turn_rate * (TICK / 2))
-        self._x_speed = forward * sin + right * cos
-        self._y_speed = forward * cos - right * sin
+        self.x_speed = forward * sin + right * cos
+        self.y_speed = forward * cos - right * sin
+
+    def deflect(self, x_speed: float, y_speed: float) -> None:
+        """Replace this tick's velocity with one given in the mat's frame."""
+        sin, cos = sin_cos(self.heading + self.turn_rate * (TICK / 2))
+        self.x_speed, self.y_speed = x_speed, y_speed
+        self.right, self.forward = x_speed * cos - y_speed * sin, x_speed * sin + y_speed * cos
 
     def at(self, into_tick: float) -> tuple[float, float, float]:
         """(x, y, heading), `into_tick` seconds after the tick began."""
         return (
-            self.x + self._x_speed * into_tick,
-            self.y + self._y_speed * into_tick,
+            self.x + self.x_speed * into_tick,
+            self.y + self.y_speed * into_tick,
             self.heading + self.turn_rate * into_tick,
         )
 
@@ -39,5 +45,5 @@ class Pose:
         velocity = self.right, self.forward, self.turn_rate
         self.turn_rate = 0.0  # so that the step only aims the velocity along the new heading
         self.step(*velocity)
-        self.x = x - self._x_speed * into_tick
-        self.y = y - self._y_speed * into_tick
+        self.x = x - self.x_speed * into_tick
+        self.y = y - self.y_speed * into_tick

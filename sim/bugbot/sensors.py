@@ -8,22 +8,22 @@ from bugbot.constants import (
     ODOMETRY_SCALE_SPREAD,
     TILT_NOISE,
 )
-from bugbot.noise import Noise
+from bugbot.noise import Chance
 from bugbot.pose import Pose
 
 
 class Sensors:
     """`pose` is dead reckoning. It adds up measured velocities, and so their errors too."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, chance: Chance) -> None:
         self.pose = Pose()
-        self._gyro_scale = 1.0 + GYRO_SCALE_SPREAD * Noise(seed, "gyro scale").normal()
-        self._gyro_drift = GYRO_DRIFT_SPREAD * Noise(seed, "gyro drift").normal()
-        self._odometry_scale = 1.0 + ODOMETRY_SCALE_SPREAD * Noise(seed, "odometry scale").normal()
-        self._gyro_noise = Noise(seed, "gyro")
-        self._odometry_noise = Noise(seed, "odometry")
-        self._pitch_noise = Noise(seed, "pitch")
-        self._roll_noise = Noise(seed, "roll")
+        self._gyro_scale = 1.0 + GYRO_SCALE_SPREAD * chance.source("gyro scale").normal()
+        self._gyro_drift = GYRO_DRIFT_SPREAD * chance.source("gyro drift").normal()
+        self._odometry_scale = 1.0 + ODOMETRY_SCALE_SPREAD * chance.source("odometry scale").normal()
+        self._gyro_noise = chance.source("gyro")
+        self._odometry_noise = chance.source("odometry")
+        self._pitch_noise = chance.source("pitch")
+        self._roll_noise = chance.source("roll")
         self._gyro_error = self._odometry_gain = 0.0
 
     def draw(self, tick: int) -> None:

@@ -1,7 +1,10 @@
-"""One program's run: its time, its plotted lines and, once it connects, its robot."""
+"""One program's run: its time, its world, what it plotted and drew and, once it connects, its robot."""
 
 from bugbot.constants import TICKS_PER_SECOND
+from bugbot.geometry import Position
+from bugbot.lamp import Colour
 from bugbot.robot import Robot
+from bugbot.world import Description, World, described_by
 
 FREE_READS = 32  # between one wait and the next
 READ_TIME = 0.002  # seconds, for each read after those
@@ -15,9 +18,15 @@ _NANOSECONDS = 1_000_000_000
 _NANOSECONDS_PER_TICK = _NANOSECONDS // TICKS_PER_SECOND
 
 
+Layer = tuple[list[Position], Colour, str, float | None]  # points, colour, style, size
+
+
 class Simulation:
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
+    def __init__(self, choice: tuple[int, Description] | None = None) -> None:
+        """`choice` is a seed and a world. Without one, the environment chooses when the world is first needed."""
+        self._choice = choice
+        self._world: World | None = None
+        self.layers: dict[str, Layer] = {}
         self.robot: Robot | None = None
         self.plots: dict[str, list[tuple[float, float]]] = {}
         self.time = 0.0
@@ -26,9 +35,15 @@ class Simulation:
         self._femtoseconds = 0
         self._reads = 0
 
+    @property
+    def world(self) -> World:
+        if self._world is None:
+            self._world = World(*self._choice or _chosen_by_the_environment())
+        return self._world
+
     def connect(self) -> None:
         if self.robot is None:
-            self.robot = Robot(self.seed, self.time, self.tick)
+            self.robot = Robot(self.world, self.time, self.tick)
 
     def connected_robot(self, call: str) -> Robot:
         if self.robot is None:
@@ -58,4 +73,13 @@ class Simulation:
         self.into_tick = spare / _NANOSECONDS
 
 
-current = Simulation(seed=0)  # the one that the student calls act on; host.start() replaces it
+def _chosen_by_the_environment() -> tuple[int, Description]:
+    from os import environ
+
+    seed = environ.get("BUGBOT_SEED", "").strip() or "0"
+    if not seed.isdecimal():
+        raise ValueError(f"BUGBOT_SEED must be a whole number, 0 or more, but it is {seed!r}.")
+    return int(seed), described_by(environ.get("BUGBOT_WORLD", "").strip() or "mat")
+
+
+current = Simulation()  # the one that the student calls act on; host.start() replaces it

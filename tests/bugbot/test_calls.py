@@ -9,12 +9,13 @@ import bugbot
 from bugbot import clock, connect, forward, host, led, plot, wait
 
 MISSING = """
-    distance tof_grid bumped set_cv line apriltags blobs draw trace marker_tags robot_tags edges faces camera_image
+    trace marker_tags robot_tags edges faces camera_image
     camera_suspend camera_resume servo gripper holding kick tone no_tone send messages
 """
 NEED_THE_ROBOT = """
     drive(1,1) forward() backward(50,1) left() right() spin_left() spin_right() turn(9) stop() heading() imu()
     position() velocity() reset_heading() reset_position() battery() led('red')
+    distance() tof_grid() bumped() set_cv('line') line() apriltags() blobs()
 """
 
 

@@ -8,10 +8,10 @@ import bugbot
 from bugbot import host
 
 # Changing the model changes this, and with it the figures in every robot lesson that anyone has written.
-DIGEST = "9ec6da1c10b6be08dc16cd608d4f6b7cd15e2490e3b460ba655bfe92f5e0c07b"
+DIGEST = "43bb8b15476ae3cbe4a5474623318ded3477c0530ff326c15b6fb02c9d7ff81f"
 
 PACKAGE = Path(bugbot.__file__).parent
-ALLOWED_MODULES = {"bugbot", "sys", "typing", "collections"}
+ALLOWED_MODULES = {"bugbot", "sys", "typing", "collections", "json", "os", "types"}
 EXACT_MATHS = {"sqrt", "floor", "inf", "isfinite"}
 UNPORTABLE_BUILTINS = {"sum", "pow", "set", "frozenset", "hash", "id", "complex", "__import__"}
 

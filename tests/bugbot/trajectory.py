@@ -5,8 +5,14 @@ import hashlib
 import bugbot as bot
 from bugbot import host
 
+SEEDS = 0, 1, 12_345
+OWN_WORLD = """{"noise": 0.3, "start": {"at": [1.5, -2], "heading": {"between": [-20, 20]}}, "things": [
+    {"kind": "wall", "points": [[-40, -30], [0, 90], [40, -30]], "closed": true},
+    {"kind": "box", "at": [10, 30], "size": [8, 5], "angle": {"between": [0, 90]}},
+    {"kind": "zone", "name": "tip", "at": [0, 50], "radius": 25.5}]}"""
 
-def run(seed):
+
+def on_the_mat(seed):
     readings = []
 
     def read():
@@ -35,8 +41,38 @@ def run(seed):
     bot.stop()
     bot.wait(20)
     read()
-    return readings, host.plots(), host.truth()
+    truth = host.truth()
+    return (
+        readings,
+        host.plots(),
+        {key: truth[key] for key in ("x", "y", "heading", "time", "travelled", "path", "led")},
+    )
+
+
+def in_a_world(seed, world):
+    readings = []
+    host.start(seed, world)
+    bot.go()
+    for step in range(400):
+        bot.set_cv("line")
+        line = bot.line()
+        bot.set_cv("apriltag")
+        tags = bot.apriltags()
+        bot.set_cv("blob", ("red", "green", "blue")[step % 3])
+        readings.append((line, tags, bot.blobs(), bot.distance(), bot.tof_grid(), bot.bumped(), bot.position()))
+        if bot.bumped() and step % 5 == 0:
+            bot.led(step % 256, 0, 255)
+            bot.turn(115, 80)
+        bot.drive(90, 10, (line[0] - 160) / 2 if line else 3)
+        bot.wait(0.11)
+    bot.draw("odometry", [reading[-1] for reading in readings], "cyan", "line")
+    return readings, host.truth(), host.scene()
+
+
+def digest(runs):
+    return hashlib.sha256(repr(runs).encode()).hexdigest()
 
 
 if __name__ == "__main__":
-    print(hashlib.sha256(repr([run(seed) for seed in (0, 1, 12_345)]).encode()).hexdigest())
+    worlds = [in_a_world(seed, world) for seed in SEEDS for world in (*host.WORLDS, OWN_WORLD)]
+    print(digest([[on_the_mat(seed) for seed in SEEDS], worlds]))

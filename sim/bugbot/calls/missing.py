@@ -17,23 +17,15 @@ def _missing(name: str, feature: str) -> "Callable[..., NoReturn]":
     return call
 
 
-distance = _missing("distance", "the range sensor")
-tof_grid = _missing("tof_grid", "the range sensor")
-bumped = _missing("bumped", "collisions")
-draw = _missing("draw", "drawing on the mat")
 trace = _missing("trace", "trace tables")
 
-set_cv = _missing("set_cv", "the camera")
-line = _missing("line", "the camera")
-apriltags = _missing("apriltags", "the camera")
-marker_tags = _missing("marker_tags", "the camera")
-robot_tags = _missing("robot_tags", "the camera")
-blobs = _missing("blobs", "the camera")
-edges = _missing("edges", "the camera")
-faces = _missing("faces", "the camera")
-camera_image = _missing("camera_image", "the camera")
-camera_suspend = _missing("camera_suspend", "the camera")
-camera_resume = _missing("camera_resume", "the camera")
+marker_tags = _missing("marker_tags", "other robots, so apriltags() gives every marker")
+robot_tags = _missing("robot_tags", "other robots")
+edges = _missing("edges", "the camera's picture")
+faces = _missing("faces", "the camera's picture")
+camera_image = _missing("camera_image", "the camera's picture")
+camera_suspend = _missing("camera_suspend", "the camera's power")
+camera_resume = _missing("camera_resume", "the camera's power")
 
 servo = _missing("servo", "the servos")
 gripper = _missing("gripper", "the gripper")

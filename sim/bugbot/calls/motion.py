@@ -8,8 +8,8 @@ from bugbot.maths import clamp
 _TURN_GAIN = 8.0  # percent of command for each degree still to turn
 _TURN_TOLERANCE = 0.2  # degrees
 _TURN_AT_REST = 2.0  # deg/s
-_TURN_SETTLING = 0.5  # seconds expected for speeding up and slowing down
-_TURN_PATIENCE = 4  # times the expected time
+_SETTLING = 0.5  # seconds expected for speeding up and slowing down
+_PATIENCE = 4  # times the expected time
 
 
 def drive(fwd: float, lat: float, rot: float = 0) -> None:
@@ -61,8 +61,8 @@ def turn(degrees: float, speed: float = 30) -> None:
         raise ValueError("turn() needs a speed above 0. To turn left, make the degrees negative, as in turn(-90).")
     run = simulation.current
     pose = run.connected_robot("turn").sensors.pose
-    expected = _time_needed("turn", abs(degrees), "degrees", speed, TOP_TURN_RATE) + _TURN_SETTLING
-    deadline = run.time + _TURN_PATIENCE * expected
+    expected = _time_needed("turn", abs(degrees), "degrees", speed, TOP_TURN_RATE) + _SETTLING
+    deadline = run.time + _PATIENCE * expected
     target = pose.at(run.into_tick)[2] + degrees
     while run.time < deadline:
         # Aim the place where the robot would coast to, so that it does not overshoot.
@@ -86,11 +86,12 @@ def _travel(call: str, ahead: float, across: float, speed: float, distance: floa
             f"{call}() needs a distance of 0 or more, but got {distance:g}. To go the other way, use {opposite}()."
         )
     run = simulation.current
-    pose = run.connected_robot(call).sensors.pose
-    _time_needed(call, distance, "cm", abs(speed), TOP_SPEED)
+    robot = run.connected_robot(call)
+    pose = robot.sensors.pose
+    deadline = run.time + _PATIENCE * (_time_needed(call, distance, "cm", abs(speed), TOP_SPEED) + _SETTLING)
     _command(call, ahead * speed, across * speed, 0.0)
     direction = -1.0 if speed < 0 else 1.0
-    while distance > 0:
+    while distance > 0 and not (run.time >= deadline and robot.body.contact.touching):
         rest_of_tick = TICK - run.into_tick
         distance -= direction * (ahead * pose.forward + across * pose.right) * rest_of_tick
         run.wait(rest_of_tick)

@@ -1,4 +1,4 @@
-"""Readings of the robot's own state, at the resolution of its sensors."""
+"""Readings of the robot's own state and of what is near it, at the resolution of its sensors."""
 
 from bugbot import simulation
 from bugbot.maths import compass, rounded
@@ -10,31 +10,48 @@ _STEPS_PER_CM = 100
 
 def heading() -> float:
     """The gyro's heading: 0 up to 360 degrees, clockwise."""
-    return _heading(_read("heading"))
+    return _heading(robot_to_read("heading"))
 
 
 def imu() -> tuple[float, float, float]:
     """(heading, pitch, roll) in degrees."""
-    robot = _read("imu")
+    robot = robot_to_read("imu")
     pitch, roll = robot.sensors.tilt(simulation.current.tick)
     return _heading(robot), rounded(pitch, _STEPS_PER_DEGREE), rounded(roll, _STEPS_PER_DEGREE)
 
 
 def position() -> tuple[float, float]:
     """(x, y) in cm, by odometry. At heading 0, x is to the right and y is ahead."""
-    x, y, _ = _read("position").sensors.pose.at(simulation.current.into_tick)
+    x, y, _ = robot_to_read("position").sensors.pose.at(simulation.current.into_tick)
     return rounded(x, _STEPS_PER_CM), rounded(y, _STEPS_PER_CM)
 
 
 def velocity() -> tuple[float, float]:
     """(right, forward) in cm/s, from the robot's own point of view."""
-    pose = _read("velocity").sensors.pose
+    pose = robot_to_read("velocity").sensors.pose
     return rounded(pose.right, _STEPS_PER_CM), rounded(pose.forward, _STEPS_PER_CM)
 
 
 def battery() -> int:
     """The charge left, from 0 to 100."""
-    return round(_read("battery").body.motors.charge * 100)
+    return round(robot_to_read("battery").body.motors.charge * 100)
+
+
+def bumped() -> bool:
+    """Whether the robot has hit or pushed against something in the last 0.3 seconds."""
+    return robot_to_read("bumped").body.contact.is_felt(simulation.current.tick)
+
+
+def distance() -> int:
+    """How many cm there are from the robot's nose to what is ahead, or 400 if there is nothing."""
+    robot, run = robot_to_read("distance"), simulation.current
+    return robot.rangefinder.distance(robot.nose(run.into_tick), run.tick)
+
+
+def tof_grid() -> list[int]:
+    """64 distances in cm, as 8 rows of 8. Row 0 looks up, rows 2 and 3 are level, and column 0 is on the left."""
+    robot, run = robot_to_read("tof_grid"), simulation.current
+    return robot.rangefinder.grid(robot.nose(run.into_tick), run.tick)
 
 
 def reset_heading() -> None:
@@ -53,7 +70,8 @@ def reset_position() -> None:
     pose.place(0.0, 0.0, degrees, run.into_tick)
 
 
-def _read(call: str) -> Robot:
+def robot_to_read(call: str) -> Robot:
+    """The robot, once the time for one reading has been counted."""
     robot = simulation.current.connected_robot(call)
     simulation.current.count_read()
     return robot
