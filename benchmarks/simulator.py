@@ -2,7 +2,7 @@
 
     python benchmarks/simulator.py [speed | calibration]
 
-Exits with 1 if a published figure lies outside our 5th to 95th percentile.
+Exits with 1 if a speed misses its target, or a published figure lies outside our 5th to 95th percentile.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -134,8 +133,44 @@ def polling_loop() -> None:
         bugbot.drive(0, 0, 30)
 
 
-def simulated_seconds_per_second(program: Callable[[], None]) -> float:
-    host.start(0)
+def roaming(nearest: Callable[[], int]) -> Callable[[], None]:
+    def program() -> None:
+        for _ in range(3_000):
+            bugbot.drive(*((70, 0, 5) if nearest() > 20 and not bugbot.bumped() else (-10, 0, 60)))
+            bugbot.wait(0.1)
+
+    return program
+
+
+def line_following() -> None:
+    bugbot.set_cv("line")
+    for _ in range(3_000):
+        seen = bugbot.line()
+        bugbot.drive(60, 0, 0.6 * (seen[0] - 160) if seen else 30)
+        bugbot.wait(0.1)
+
+
+def pushing() -> None:
+    bugbot.forward(60)
+    bugbot.wait(300)
+
+
+# What is measured, in which world, and the least that is acceptable in simulated seconds a second.
+SPEEDS = [
+    ("Driving through one long wait", one_long_wait, "mat", 4_000),
+    ("Steering by the gyro ten times a second", steering_loop, "mat", 4_000),
+    ("Blocking moves and turns", squares, "mat", 4_000),
+    ("Driving in circles among obstacles and zones", one_long_wait, "arena", 4_000),
+    ("Roaming by `distance()` ten times a second", roaming(bugbot.distance), "arena", 1_000),
+    ("Roaming by `tof_grid()` ten times a second", roaming(lambda: min(bugbot.tof_grid()[24:32])), "arena", 1_000),
+    ("Following `line()` ten times a second", line_following, "track", 0),
+    ("Pushing against a wall", pushing, "wall", 0),
+    ("Polling without a wait", polling_loop, "mat", 0),
+]
+
+
+def simulated_seconds_per_second(program: Callable[[], None], world: str) -> float:
+    host.start(0, world)
     bugbot.connect()
     began = time.process_time()
     program()
@@ -144,25 +179,24 @@ def simulated_seconds_per_second(program: Callable[[], None]) -> float:
 
 def import_seconds() -> float:
     """With the bytecode cached, as it is once installed."""
-    script = "from time import perf_counter as now; began = now(); import bugbot.host; print(now() - began)"
+    script = "from time import process_time as now; began = now(); import bugbot.host; print(now() - began)"
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as cache:
         command = [sys.executable, "-X", f"pycache_prefix={cache}", "-c", script]
         return statistics.median(float(subprocess.check_output(command, env=environment)) for _ in range(7))
 
 
-def print_speed() -> None:
-    print("| Measure | Result |\n|---|---|")
-    for label, program in [
-        ("Driving through one long wait", one_long_wait),
-        ("Steering by the gyro ten times a second", steering_loop),
-        ("Blocking moves and turns", squares),
-        ("Polling without a wait", polling_loop),
-    ]:
-        speed = statistics.median(simulated_seconds_per_second(program) for _ in range(7))
-        print(f"| {label} | {speed:,.0f} simulated s/s |")
-    print(f"| `import bugbot.host` | {import_seconds() * 1e3:.1f} ms |")
-    print(f"| `host.start()` | {timeit.timeit(lambda: host.start(0), number=10_000) / 10_000 * 1e6:.1f} µs |\n")
+def print_speed() -> bool:
+    """Whether every target is met."""
+    print("| Measure | World | Simulated s/s | Target |\n|---|---|---|---|")
+    met = True
+    for label, program, world, target in SPEEDS:
+        speed = statistics.median(simulated_seconds_per_second(program, world) for _ in range(7))
+        met &= speed >= target
+        goal = f"{target:,}" if target else ""
+        print(f"| {label} | {world} | {speed:,.0f} | {goal}{' MISSED' * (speed < target)} |")
+    print(f"\n`import bugbot.host` takes {import_seconds() * 1e3:.1f} ms.\n")
+    return met
 
 
 def print_calibration(spreads: list[Spread]) -> None:
@@ -176,13 +210,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("only", nargs="?", choices=["speed", "calibration"])
     only = parser.parse_args().only
-    if only != "calibration":
-        print_speed()
+    is_fast = only == "calibration" or print_speed()
     if only == "speed":
-        return 0
+        return 0 if is_fast else 1
     spreads = calibration()
     print_calibration(spreads)
-    return 0 if all(spread.agrees for spread in spreads) else 1
+    return 0 if is_fast and all(spread.agrees for spread in spreads) else 1
 
 
 if __name__ == "__main__":

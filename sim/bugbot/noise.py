@@ -9,6 +9,7 @@ _64_BITS = (1 << 64) - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 _MEAN_OF_FOUR_BYTES = 4 * 255 / 2
 _SPREAD_OF_FOUR_BYTES = sqrt(4 * (256 * 256 - 1) / 12)
+_TWO_DICE = [((byte >> 4) + (byte & 15) - 15) / sqrt(2 * (16 * 16 - 1) / 12) for byte in range(256)]
 
 
 def _scramble(key: int, index: int) -> int:
@@ -40,6 +41,11 @@ class Noise:
         """Bell-shaped, with mean 0 and standard deviation 1. As a sum of four uniform draws, it stays within 3.5."""
         a, b, c, d, _, _, _, _ = _scramble(self._key, tick).to_bytes(8, "little")
         return (a + b + c + d - _MEAN_OF_FOUR_BYTES) / _SPREAD_OF_FOUR_BYTES * self._level
+
+    def eight(self, tick: int) -> list[float]:
+        """Eight coarser numbers for the price of one. Each is triangular, with mean 0 and standard deviation 1."""
+        level = self._level
+        return [_TWO_DICE[byte] * level for byte in _scramble(self._key, tick).to_bytes(8, "little")]
 
 
 class Chance:

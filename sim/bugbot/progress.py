@@ -3,6 +3,7 @@
 from math import floor, inf
 
 from bugbot.geometry import length, nearest_on
+from bugbot.maths import clamp
 from bugbot.world import Thing
 
 ON_THE_LINE = 15.0  # cm; travel further from the line than this earns no progress
@@ -10,6 +11,7 @@ _LOOK_INTERVAL = 1.0  # cm travelled
 _LOOK_INTERVAL_WHEN_LOST = 5.0
 
 Fix = tuple[int, float, float]  # the nearest segment, how far along the line that spot is, and how far away
+Standing = tuple[Fix, float, float]  # and the cm covered, and the greatest distance from the line
 
 
 class Progress:
@@ -22,26 +24,31 @@ class Progress:
         for _, _, dx, dy in self._segments:
             self._stretches.append((self.length, length(dx, dy)))
             self.length += length(dx, dy)
-        self._fix: Fix = 0, 0.0, inf
-        self._covered = self._furthest = 0.0
+        self._standing: Standing = (0, 0.0, inf), 0.0, 0.0
 
     def look(self, x: float, y: float, travelled: float) -> None:
-        self._fix, self._covered, self._furthest = self._seen_from(x, y)
-        self.next_look = travelled + (_LOOK_INTERVAL if self._fix[2] <= ON_THE_LINE else _LOOK_INTERVAL_WHEN_LOST)
+        self._standing = self._seen_from(x, y)
+        is_lost = self._standing[0][2] > ON_THE_LINE
+        self.next_look = travelled + (_LOOK_INTERVAL_WHEN_LOST if is_lost else _LOOK_INTERVAL)
 
     def at(self, x: float, y: float) -> tuple[float, float]:
         """The cm covered along the line and the greatest distance from it, if the robot is now here."""
         return self._seen_from(x, y)[1:]
 
-    def _seen_from(self, x: float, y: float) -> tuple[Fix, float, float]:
-        index, was_along, was_away = self._fix
-        covered = self._covered
+    def _seen_from(self, x: float, y: float) -> Standing:
+        (index, was_along, was_away), covered, furthest = self._standing
         if was_away <= ON_THE_LINE and (fix := self._followed(index, x, y))[2] <= ON_THE_LINE:
-            gained = fix[1] - was_along
-            covered += gained - self.length * floor(gained / self.length + 0.5) if self._closed else gained
-        else:
-            fix = min((self._fix_on(index, x, y) for index in range(len(self._segments))), key=lambda fix: fix[2])
-        return fix, covered, max(self._furthest, fix[2])
+            return fix, covered + self._between(was_along, fix[1]), max(furthest, fix[2])
+        fix = min((self._fix_on(index, x, y) for index in range(len(self._segments))), key=lambda fix: fix[2])
+        if fix[2] > ON_THE_LINE:
+            fix = index, was_along, fix[2]  # remember where it left
+        else:  # Rejoining can only lose progress, or circling over one stretch would add up to a lap.
+            covered = clamp(covered + self._between(was_along, fix[1]), min(covered, 0.0), max(covered, 0.0))
+        return fix, covered, max(furthest, fix[2])
+
+    def _between(self, along: float, further_along: float) -> float:
+        gained = further_along - along
+        return gained - self.length * floor(gained / self.length + 0.5) if self._closed else gained
 
     def _followed(self, index: int, x: float, y: float) -> Fix:
         """Move along the line while that comes nearer, so that where it crosses itself the robot keeps its branch."""

@@ -17,7 +17,7 @@ from bugbot.noise import Chance
 from bugbot.solids import Solids
 
 _CELL = RANGE_FIELD / 8
-_BEARINGS = [(column - 3.5) * _CELL for column in range(8)]
+_BEARINGS = [sin_cos((column - 3.5) * _CELL) for column in range(8)]
 _ELEVATIONS = [sin_cos(0.0 if row in (2, 3) else (2.5 - row) * _CELL) for row in range(8)]
 _LEVEL_ROW = 3
 
@@ -30,28 +30,32 @@ class Rangefinder:
 
     def distance(self, nose: Place, tick: int) -> int:
         """The grid's reading for whichever of the two middle columns has the nearer thing in it."""
-        reach, column = min((self._reach(nose, column), column) for column in (3, 4))
-        return self._reading(reach, tick * 64 + _LEVEL_ROW * 8 + column)
+        left, right = self._reaches(nose, _BEARINGS[3:5])
+        errors = self._noise.eight(8 * tick + _LEVEL_ROW)
+        return self._reading(left, errors[3]) if left <= right else self._reading(right, errors[4])
 
     def grid(self, nose: Place, tick: int) -> list[int]:
-        reaches = [self._reach(nose, column) for column in range(8)]
-        ranges = []
-        for rise, run in _ELEVATIONS:
+        reaches = self._reaches(nose, _BEARINGS)
+        readings = []
+        for row, (rise, run) in enumerate(_ELEVATIONS):
             to_the_mat = NOSE_HEIGHT / -rise if rise < 0.0 else inf
             over_the_top = (SOLID_HEIGHT - NOSE_HEIGHT) / rise if rise > 0.0 else inf
-            for reach in reaches:
-                slant = reach / run
-                ranges.append(inf if slant > over_the_top else to_the_mat if slant > to_the_mat else slant)
-        return [self._reading(true_range, index) for index, true_range in enumerate(ranges, tick * 64)]
+            for column, error in enumerate(self._noise.eight(8 * tick + row)):
+                slant = reaches[column] / run
+                if slant > over_the_top:
+                    readings.append(LONGEST_RANGE)
+                else:
+                    readings.append(self._reading(slant if slant < to_the_mat else to_the_mat, error))
+        return readings
 
-    def _reach(self, nose: Place, column: int) -> float:
+    def _reaches(self, nose: Place, bearings: list[tuple[float, float]]) -> list[float]:
         x, y, heading = nose
-        sin, cos = sin_cos(heading + _BEARINGS[column])
-        return self._solids.ray(x, y, sin, cos, inf)
+        sin, cos = sin_cos(heading)
+        ray = self._solids.ray
+        return [ray(x, y, sin * ahead + cos * right, cos * ahead - sin * right, inf) for right, ahead in bearings]
 
-    def _reading(self, true_range: float, index: int) -> int:
+    def _reading(self, true_range: float, error: float) -> int:
         if true_range >= LONGEST_RANGE:
             return LONGEST_RANGE
-        error = (RANGE_NOISE + RANGE_NOISE_GROWTH * true_range) * self._noise.normal(index)
-        reading = int(true_range * self._scale + error + 0.5)
+        reading = int(true_range * self._scale + (RANGE_NOISE + RANGE_NOISE_GROWTH * true_range) * error + 0.5)
         return 0 if reading < 0 else reading if reading < LONGEST_RANGE else LONGEST_RANGE

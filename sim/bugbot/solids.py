@@ -28,7 +28,8 @@ class Solids:
             first = (from_x - x) * cos - (from_y - y) * sin
             last = first + dx * cos - dy * sin
             if first * last <= 1e-9 and first != last:
-                share = min(max(first / (first - last), 0.0), 1.0)
+                share = first / (first - last)
+                share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
                 reach = (from_x + share * dx - x) * sin + (from_y + share * dy - y) * cos
                 if -1e-6 < reach < limit:  # the nose may be touching it
                     limit = reach

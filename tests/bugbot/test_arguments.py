@@ -59,6 +59,27 @@ MISTAKES = [
         "plot(3, 'speed')",
         'TypeError: plot() needs the name of a line first, as in plot("speed", 12), but got the number 3.',
     ),
+    ("set_cv('lines')", "ValueError: set_cv() does not know the mode 'lines'. Use one of line, apriltag, blob, none."),
+    ("set_cv(1)", 'TypeError: set_cv() needs the name of a mode, as in set_cv("line"), but got the number 1.'),
+    (
+        "set_cv('blob')",
+        'ValueError: set_cv() needs a colour to look for, as in set_cv("blob", "red"), but got None. '
+        "Use one of red, green, blue, yellow.",
+    ),
+    ("draw('a', 5)", "TypeError: draw() needs a list of (x, y) points, as in [(0, 0), (0, 20)], but got the number 5."),
+    (
+        "draw('a', (3, 4))",
+        "TypeError: draw() needs a list of (x, y) points, as in [(0, 0), (0, 20)], but one of them is not a pair: "
+        "it is the number 3.",
+    ),
+    (
+        "draw([(0, 0)], 'a')",
+        'TypeError: draw() needs text for name, as in draw("plan", [(0, 0), (0, 20)], "red", "line"), '
+        "but got a value of type list.",
+    ),
+    ("draw('a', [], style='dot')", "ValueError: draw() does not know the style 'dot'. Use one of dots, line, squares."),
+    ("draw('a', [], size=0)", "ValueError: draw() needs a size above 0, in cm, but got 0."),
+    ("draw('a', [(0, 0)] * 2001)", "ValueError: draw() can show up to 2,000 points in a layer. Try points[-2000:]."),
     *(
         (
             f"led({colour!r})",

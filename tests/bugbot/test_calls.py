@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from math import inf, nan
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 import bugbot
-from bugbot import clock, connect, forward, host, led, plot, wait
+from bugbot import clock, connect, forward, host, led, plot, simulation, wait
 
 MISSING = """
     trace marker_tags robot_tags edges faces camera_image
@@ -89,13 +90,27 @@ def test_a_ninth_line_is_refused():
     assert [len(points) for points in host.plots().values()] == [2, 1, 1, 1, 1, 1, 1, 1]
 
 
-def test_a_program_on_its_own_is_seed_0():
-    program = "from bugbot import *\nconnect()\ndrive(50, 0, 20)\nwait(5)\nresult = position()\n"
+def test_only_calls_are_exported():
+    assert [name for name in bugbot.__all__ if getattr(getattr(bugbot, name), "__name__", None) != name] == []
+
+
+@pytest.mark.parametrize(
+    ("chosen", "seed", "world"), [({}, 0, "mat"), ({"BUGBOT_SEED": "7", "BUGBOT_WORLD": "wall"}, 7, "wall")]
+)
+def test_a_program_on_its_own_takes_its_seed_and_world_from_the_environment(chosen, seed, world):
+    program = "from bugbot import *\nconnect()\ndrive(50, 0, 2)\nwait(2)\nresult = position(), distance()\n"
     names = {}
+    host.start(seed, world)
     exec(program, names)
-    assert subprocess.check_output([sys.executable, "-c", program + "print(result)"], text=True) == (
-        f"{names['result']}\n"
-    )
+    printed = subprocess.check_output([sys.executable, "-c", program + "print(result)"], env=os.environ | chosen)
+    assert printed.decode().strip() == str(names["result"])
+
+
+def test_a_bad_seed_in_the_environment_is_explained(monkeypatch):
+    monkeypatch.setenv("BUGBOT_SEED", "lucky")
+    monkeypatch.setattr(simulation, "current", simulation.Simulation())
+    with pytest.raises(ValueError, match="BUGBOT_SEED must be a whole number"):
+        connect()
 
 
 def test_importing_loads_nothing_heavy():

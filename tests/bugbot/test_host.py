@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bugbot import clock, connect, drive, host, plot, wait
+from bugbot import clock, connect, draw, drive, forward, host, led, plot, wait
 
 
 def drive_an_arc(seconds):
@@ -63,3 +63,60 @@ def test_looking_changes_nothing():
         host.plots()["time"].clear()
     assert repr((host.truth(), host.plots())) == before
     assert clock() == 1
+
+
+@pytest.mark.parametrize("text", ["{", '{"things": [{"kind": "moat"}]}', '{"things": [{"kind": "wall"}]}'])
+def test_json_that_is_not_a_world_is_refused(text):
+    with pytest.raises(ValueError, match="does not describe a world"):
+        host.start(0, text)
+
+
+def test_there_is_no_scene_until_something_moves_or_is_drawn():
+    host.start(0, "arena")
+    assert host.scene() is None
+    connect()
+    led("red")
+    wait(5)
+    draw("nothing", [])
+    assert host.scene() is None
+    drive(0, 0, 10)
+    wait(0.5)
+    assert host.scene()["path"][-1][3] > 3
+
+
+def test_a_scene_holds_the_run_and_equals_that_of_a_rerun():
+    def run(seed):
+        host.start(seed, "wall")
+        connect()
+        draw("plan", [(9, 9)])
+        draw("plan", iter([(0, 0), [1.26, 2]]), "red", "line", 3)
+        forward(100)
+        wait(1)
+        for colour in ("blue", "green", "green"):
+            led(colour)
+        wait(6)
+        return host.scene()
+
+    scene, wall = run(4), host.truth()["world"].wall
+    layer = {"name": "plan", "points": [(0, 0), (1.3, 2)], "colour": (255, 0, 0), "style": "line", "size": 3}
+    assert (scene["layers"], scene["leds"]) == ([layer], [(1, (0, 255, 0))])
+    assert [contact[2] for contact in scene["contacts"]] == [pytest.approx(wall.y, abs=0.05)]
+    assert scene == run(4) != run(5)
+
+
+def test_a_ninth_layer_is_refused():
+    for name in "abcdefgh":
+        draw(name, [(0, 0)])
+    draw("a", [(1, 1)])
+    with pytest.raises(ValueError, match="up to 8 layers, so there is no room for 'i'"):
+        draw("i", [(0, 0)])
+
+
+def test_a_long_blinking_keeps_a_short_record_that_ends_in_the_right_colour():
+    drive_an_arc(1)
+    for step in range(5_000):
+        led(step % 2 * 255, 0, step % 200)
+        wait(0.05)
+    leds = host.scene()["leds"]
+    assert 100 < len(leds) <= 400
+    assert leds[-1] == (pytest.approx(251, abs=2), (255, 0, 199))

@@ -1,5 +1,7 @@
 import ast
+import os
 import runpy
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,8 +10,12 @@ import bugbot
 from bugbot import host
 
 # Changing the model changes this, and with it the figures in every robot lesson that anyone has written.
-DIGEST = "43bb8b15476ae3cbe4a5474623318ded3477c0530ff326c15b6fb02c9d7ff81f"
+DIGEST = "3823d544b830e8f5d26ea4f2dcd96079adc531dfd51101241e82212d6da311fe"
+MAT_DIGEST = "9ec6da1c10b6be08dc16cd608d4f6b7cd15e2490e3b460ba655bfe92f5e0c07b"  # of its runs on the open mat alone
 
+TRAJECTORY = Path(__file__).with_name("trajectory.py")
+PYENV = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser()
+PYTHONS = sorted(PYENV.glob("versions/3.1[1-9].*/bin/python"))
 PACKAGE = Path(bugbot.__file__).parent
 ALLOWED_MODULES = {"bugbot", "sys", "typing", "collections", "json", "os", "types"}
 EXACT_MATHS = {"sqrt", "floor", "inf", "isfinite"}
@@ -41,8 +47,15 @@ def offends(node):
 
 
 def test_a_whole_trajectory_keeps_its_bits(capsys):
-    runpy.run_path(str(Path(__file__).with_name("trajectory.py")), run_name="__main__")
+    program = runpy.run_path(str(TRAJECTORY), run_name="__main__")
+    assert program["digest"]([program["on_the_mat"](seed) for seed in program["SEEDS"]]) == MAT_DIGEST
     assert capsys.readouterr().out.strip() == DIGEST
+
+
+@pytest.mark.parametrize("python", PYTHONS, ids=lambda python: python.parents[1].name)
+def test_every_python_gives_the_same_bits(python):
+    printed = subprocess.check_output([python, "-B", TRAJECTORY], env={"PYTHONPATH": str(PACKAGE.parent)}, text=True)
+    assert printed.strip() == DIGEST
 
 
 def test_extra_reads_change_neither_the_path_nor_later_readings():

@@ -3,7 +3,7 @@ import statistics
 
 import pytest
 
-from bugbot.maths import compass, sin_cos
+from bugbot.maths import arctan, compass, sin_cos
 from bugbot.noise import Noise
 
 
@@ -11,6 +11,11 @@ def test_sin_cos_agrees_with_the_library():
     for tenths in range(-8_000, 8_000, 7):
         radians = math.radians(tenths / 10)
         assert math.dist(sin_cos(tenths / 10), (math.sin(radians), math.cos(radians))) < 2e-9
+
+
+def test_arctan_agrees_with_the_library():
+    for slope in [tenths / 10 for tenths in range(-300, 300)] + [1e12, -1e12]:
+        assert arctan(slope) == pytest.approx(math.degrees(math.atan(slope)), abs=1e-6)
 
 
 @pytest.mark.parametrize(("degrees", "wrapped"), [(-90.0, 270), (725.0, 5), (360.0, 0), (-1e-20, 0), (-5e-324, 0)])

@@ -267,6 +267,8 @@ def _extremes(plus: list[list[Number]], minus: list[Number] | None = None) -> li
 
 def _hull_is_within(reach: float, points: list[Position]) -> bool:
     """Whether any of the points' convex hull is nearer to (0, 0) than `reach`."""
+    if any(min(axis) >= reach or max(axis) <= -reach for axis in zip(*points, strict=True)):
+        return False
     bearings = sorted(math.atan2(y, x) for x, y in points)
     if max(b - a for a, b in itertools.pairwise([*bearings, bearings[0] + math.tau])) < math.pi:
         return True  # they surround it
