@@ -21,9 +21,12 @@ class Pose:
         self.y += self.y_speed * TICK
         self.heading += self.turn_rate * TICK
         self.right, self.forward, self.turn_rate = right, forward, turn_rate
-        sin, cos = sin_cos(self.heading + turn_rate * (TICK / 2))
-        self.x_speed = forward * sin + right * cos
-        self.y_speed = forward * cos - right * sin
+        if right or forward:
+            sin, cos = sin_cos(self.heading + turn_rate * (TICK / 2))
+            self.x_speed = forward * sin + right * cos
+            self.y_speed = forward * cos - right * sin
+        else:  # standing or spinning, which many lessons only do
+            self.x_speed = self.y_speed = 0.0
 
     def deflect(self, x_speed: float, y_speed: float) -> None:
         """Replace this tick's velocity with one given in the mat's frame."""

@@ -107,6 +107,15 @@ def test_everything_drawn_is_in_view_at_any_scale(seed):
     assert all(top < y < top + height for y in numbers[1::2])
 
 
+def test_labels_of_layers_in_one_place_do_not_cover_each_other():
+    host.start(0)
+    for name in "abc":
+        draw(name, [(0, 0), (0, 30)])
+    svg = ElementTree.fromstring(as_html(host.scene(), "a")).find("svg")
+    first, second, third = sorted(float(text.get("y")) for text in svg.find("g[@class='labels']"))
+    assert min(second - first, third - second) >= float(svg.get("font-size")) - 0.1
+
+
 @pytest.fixture
 def shown(browser):
     """Opens a scene's replay, enlivened twice over, on a clock that the test moves."""

@@ -14,12 +14,12 @@ from typing import Any
 Scene = dict[str, Any]
 Point = Sequence[float]
 
-_LARGEST, _LARGEST_IF_STILL = (460, 400), (320, 220)  # px
+_LARGEST, _LARGEST_IF_STILL = (460, 400), (328, 260)  # px
 _SMALLEST = 240, 110
 _MARGIN = 22
 _FONT_SIZE = 14
 _MOST_PIXELS_PER_CM = 4
-_LEAST_ROBOT_RADIUS = 7  # px
+_LEAST_ROBOT_RADIUS = 8  # px
 _STILL = 3  # cm; a robot that stays within this has hardly travelled
 _MOST_PLACES, _MOST_TURNS, _MOST_CONTACTS = 500, 300, 20
 _TURN_TOLERANCE = 3  # degrees
@@ -59,7 +59,9 @@ class _Map:
         self.left: float = (lows[0] + highs[0] - self.width) / 2
         self.top: float = (lows[1] + highs[1] + self.height - _FONT_SIZE * self.pixel) / 2
         self.labels: list[str] = []
-        self._taken: list[tuple[float, float, float]] = []
+        self.robot_radius: float = max(scene["radius"], _LEAST_ROBOT_RADIUS * self.pixel)
+        # Where no label may go: the middle, half the width and half the height of each box.
+        self._taken = [(x, y, self.robot_radius, self.robot_radius) for _, x, y, _ in scene["path"][-1:]]
 
     def cm(self, value: float) -> str:
         return _number(value, 1 if self.pixel < 2 else 0)
@@ -68,22 +70,22 @@ class _Map:
         return f"{self.cm(point[0])} {self.cm(-point[1])}"
 
     def label(self, text: str, point: Point, pixels_down: float = 0, colour: str = "") -> None:
-        """Centred on the point if there is room; else moved in from the edge, and clear of earlier labels."""
+        """Centred on the point if there is room; else moved in from the edge, and clear of what is taken."""
         if not (text := _shortened(text)):
             return
         line = _FONT_SIZE * self.pixel
         half = len(text) * 0.3 * line
         x = min(max(point[0], self.left + half + line / 3), self.left + self.width - half - line / 3)
         y = point[1] - pixels_down * self.pixel
-        rows = (y + side * rows * 1.15 * line for rows in range(8) for side in (-1, 1))
+        rows = (y + side * step * line / 3 for step in range(24) for side in (-1, 1))
         inside = (row for row in rows if self.top - self.height + line < row < self.top - line / 2)
         y = next((row for row in inside if self._is_free(x, row, half)), y)
-        self._taken.append((x, y, half))
+        self._taken.append((x, y, half, line / 2))
         self.labels.append(f'<text x="{self.cm(x)}" y="{self.cm(-y)}"{_tinted(colour)}>{escape(text)}</text>')
 
     def _is_free(self, x: float, y: float, half: float) -> bool:
-        line = _FONT_SIZE * self.pixel
-        return all(abs(x - at_x) > half + width or abs(y - at_y) > line for at_x, at_y, width in self._taken)
+        rise = _FONT_SIZE * self.pixel / 2
+        return all(abs(x - at_x) > half + across or abs(y - at_y) > rise + up for at_x, at_y, across, up in self._taken)
 
 
 def as_html(scene: Scene, prefix: str, alt: str | None = None) -> str:
@@ -146,8 +148,7 @@ def _mat(scene: Scene, view: _Map, places: list[Point], prefix: str) -> str:
         parts.append(f'<polyline class="trail" points="{" ".join(view.xy(place[1:]) for place in places)}"/>')
     parts.append(f'<g class="labels">{"".join(view.labels)}</g>')
     if places:
-        scale = max(scene["radius"], _LEAST_ROBOT_RADIUS * view.pixel) / 5
-        parts.append(_robot(scene, f"translate({view.xy(places[-1][1:])}) ", scale))
+        parts.append(_robot(scene, f"translate({view.xy(places[-1][1:])}) ", view.robot_radius / 5))
     parts += [_contact(contact, view) for contact in scene["contacts"][:_MOST_CONTACTS]]
     return (
         f'viewBox="{view.xy((view.left, view.top))} {view.cm(view.width)} {view.cm(view.height)}"'
