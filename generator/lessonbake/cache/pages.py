@@ -9,6 +9,7 @@ from lessonbake.problems import Problem, Slip
 from lessonbake.publish.folder import SiteFolder, Stamp
 from lessonbake.read.model import Site
 from lessonbake.read.paths import check_publishable, is_dotfile
+from lessonbake.render.branding import Branding
 from lessonbake.render.outlines import Look, Outline
 from lessonbake.render.theme import Theme
 from lessonbake.run.observe import digest
@@ -32,7 +33,7 @@ class BuiltPage:
     sources: Sources
     outline: Outline
     looked_at: dict[Look, object]
-    files: tuple[str, ...]
+    files: tuple[str, ...]  # with its shard of the search index, which it shares
     linked: dict[str, tuple[str, int]]
     warnings: tuple[Problem, ...]
     has_drifted: bool
@@ -64,6 +65,16 @@ class Index:
     pages: dict[str, BuiltPage] = field(default_factory=dict)
     placed: dict[str, Stamp] = field(default_factory=dict)
     large_files: Digests = field(default_factory=dict)
+    shared: tuple[str, ...] = ()  # the files that belong to no page
+    compiled_templates: Mapping[str, bytes] = field(default_factory=dict)
+
+    def shared_holds(self, rendered: Mapping[str, BuiltPage], folder: SiteFolder) -> bool:
+        """In the same context, and now that these pages have been rendered again."""
+        return all(map(folder.is_as_placed, self.shared)) and all(
+            (page.outline.summary, page.linked.keys())
+            == (self.pages[path].outline.summary, self.pages[path].linked.keys())
+            for path, page in rendered.items()
+        )
 
 
 def load_index(store: Store, name: str, tools: dict[str, str]) -> Index:
@@ -76,7 +87,8 @@ def save_index(store: Store, name: str, tools: dict[str, str], index: Index) -> 
     store.save(f"{name}.index", (tools, index))
 
 
-def context_of(site: Site, theme: Theme) -> str:
+def context_of(site: Site, theme: Theme, branding: Branding) -> str:
     """What any page may depend on. When it changes, all are rendered again, though no program need run."""
     files = sorted(path for path in site.files if not is_dotfile(path) and not path.endswith("~"))
-    return digest(repr((site.settings, files, list(site.pages), list(theme.files), theme.version, theme.templates)))
+    looks = (list(theme.files), theme.version, theme.templates, branding.styles)
+    return digest(repr((site.settings, files, list(site.pages), looks)))

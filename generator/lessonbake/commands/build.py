@@ -19,11 +19,13 @@ from lessonbake.locks.file import lock_path
 from lessonbake.locks.record import record_of
 from lessonbake.locks.review import drift_problems, standing_of
 from lessonbake.problems import Problem
-from lessonbake.publish.folder import SiteFolder, writing_problem
+from lessonbake.publish.folder import SiteFolder, Stamp, writing_problem
 from lessonbake.read.model import Page
 from lessonbake.read.site import read_site
+from lessonbake.render.links import Linked
 from lessonbake.render.outlines import Outline, outline_of
-from lessonbake.render.site import Linked, SiteRenderer, clashes
+from lessonbake.render.search import Shards
+from lessonbake.render.site import SiteRenderer, clashes
 from lessonbake.render.theme import Theme
 from lessonbake.run.runner import Runner
 from lessonbake.runtime.records import Job, Reads, Result
@@ -52,9 +54,10 @@ def build(
         surroundings = Surroundings(project, before.large_files)
         with SiteFolder(project / target.folder, before.placed) as folder:
             progress.begin("Reading pages")
-            builder = _Builder(project, target, folder, Results(store, runner, surroundings, now), runner, progress)
+            obtainer = Results(store, runner, surroundings, now)
+            builder = _Builder(project, target, before, folder, obtainer, runner, progress)
             try:
-                index = builder.build(before, surroundings)
+                index = builder.build(surroundings)
             except OSError as error:
                 builder.outcome.problems.append(writing_problem(project, error))
                 index = None
@@ -77,27 +80,39 @@ class _Baked:
 
 class _Builder:
     def __init__(
-        self, project: Path, target: Target, folder: SiteFolder, results: Results, runner: Runner, progress: Progress
+        self,
+        project: Path,
+        target: Target,
+        before: Index,
+        folder: SiteFolder,
+        results: Results,
+        runner: Runner,
+        progress: Progress,
     ) -> None:
         self._folder, self._results, self._runner, self._progress = folder, results, runner, progress
+        self._before, self._built = before, project / target.folder
         self.outcome = Outcome()
         self._site = read_site(project, self.outcome.problems, target.has_drafts)
-        self._theme = Theme(project)
+        self._theme = Theme(project, before.compiled_templates)
         self._outlines: dict[str, Outline] = {}
         self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get)
+        self._shards = Shards(self._site)
+        self._search_records: dict[str, bytes] = {}  # of the pages that this build has rendered
         self.pages: dict[str, BuiltPage] = {}
         self._render_problems: dict[str, list[Problem]] = {}
         self._held: dict[str, _Baked] = {}  # waiting for other pages, and not to be had from the cache again
         self._reasons: dict[str, tuple[str, int, str]] = {}
 
-    def build(self, before: Index, surroundings: Surroundings) -> Index | None:
+    def build(self, surroundings: Surroundings) -> Index | None:
         """A page is rendered with what is known of the others so far, and once more if that turns out to be wrong."""
-        site, outcome, context = self._site, self.outcome, context_of(self._site, self._theme)
+        site, outcome, before = self._site, self.outcome, self._before
+        context = context_of(site, self._theme, self._renderer.branding)
         for path, page in before.pages.items() if before.context == context else ():
             if page.is_current(site, surroundings, self._folder):
                 self.pages[path], self._outlines[path] = page, page.outline
-        stale = sorted(site.pages.keys() - self.pages.keys(), key=lambda path: (path != self._renderer.home, path))
-        self._make(stale, surroundings)
+        # A lesson's navigation names its neighbours, so they are best in the same batch.
+        in_order = dict.fromkeys([*filter(None, [self._renderer.home]), *site.lessons, *site.pages])
+        self._make([path for path in in_order if path not in self.pages], surroundings)
         self._make([path for path, page in self.pages.items() if not page.agrees_with(self._outlines)], surroundings)
 
         pages = {path: self.pages[path] for path in site.pages}
@@ -109,24 +124,39 @@ class _Builder:
         outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
         outcome.problems += [problem for page in pages.values() for problem in page.warnings]
         outcome.problems += [problem for problems in self._render_problems.values() for problem in problems]
-        files = self._gather_files(pages.values())
-        return None if outcome.errors else Index(context, pages, self._folder.commit(files), surroundings.large_files)
+        outcome.problems += self._renderer.branding.problems
+        linked = self._linked(pages.values())
+        shared = self._place_shared(linked, is_same_context=before.context == context)
+        made = {*shared, *(path for page in pages.values() for path in page.files)}
+        outcome.problems += clashes(made, linked)
+        if outcome.errors:
+            return None
+        return Index(context, pages, self._commit(made, linked), surroundings.large_files, shared, self._theme.compiled)
 
-    def _gather_files(self, pages: Iterable[BuiltPage]) -> set[str]:
-        shared = self._renderer.shared_files(self.outcome.problems)
-        made, linked = set(shared), Linked()
+    def _linked(self, pages: Iterable[BuiltPage]) -> Linked:
+        linked = dict(self._renderer.branding.linked)
         for page in pages:
-            made.update(page.files)
             linked |= {path: place for path, place in page.linked.items() if path not in linked}
-        self.outcome.problems += clashes(made, linked)
+        return linked
+
+    def _place_shared(self, linked: Linked, is_same_context: bool) -> tuple[str, ...]:
+        rendered = {path: self.pages[path] for path in self._search_records}
+        if is_same_context and self._before.shared_holds(rendered, self._folder):
+            return self._before.shared
+        files = self._renderer.shared_files(linked, self.outcome.problems)
         if not self.outcome.errors:
-            for path, data in shared.items():
+            for path, data in files.items():
                 self._folder.put(path, data)
-            for path in linked:
-                self._folder.put(path, self._site.content / path)
-            for path in made:
-                self._folder.keep(path)
-        return made | linked.keys()
+        return tuple(files)
+
+    def _commit(self, made: set[str], linked: Linked) -> dict[str, Stamp]:
+        for path, data in self._shards.updated(self._search_records, self._built):
+            self._folder.put(path, data)
+        for path in linked:
+            self._folder.put(path, self._site.content / path)
+        for path in made:
+            self._folder.keep(path)
+        return self._folder.commit(made | linked.keys())
 
     def _make(self, paths: list[str], surroundings: Surroundings) -> None:
         for start in range(0, len(paths), _BATCH):
@@ -195,6 +225,7 @@ class _Builder:
         page = baked.page
         rendered = self._renderer.page(page, baked.figures)
         self._render_problems[page.path] = rendered.problems
+        self._search_records[page.path] = rendered.search_record
         if rendered.is_provisional and (baked.problems or baked.sources.reads.untracked):
             self._held[page.path] = baked
         if not self.outcome.errors:
@@ -209,7 +240,7 @@ class _Builder:
             baked.sources,
             self._outlines[page.path],
             rendered.looked_at,
-            tuple(rendered.files),
+            (*rendered.files, self._shards.file_of(page.path)),
             rendered.linked,
             warnings=(*baked.problems, *drift),
             has_drifted=bool(drift),

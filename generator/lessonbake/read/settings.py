@@ -23,6 +23,7 @@ class Unit:
 @dataclass(frozen=True)
 class Course:
     title: str = ""
+    description: str = ""
     prefix: str = ""
     units: tuple[Unit, ...] = ()
 
@@ -30,7 +31,11 @@ class Course:
 @dataclass(frozen=True)
 class SiteSettings:
     title: str | None = None
+    description: str = ""
     url: str | None = None
+    logo: Located | None = None
+    accent: str | None = None
+    css: tuple[Located, ...] = ()
     language: str = "en"
     courses: tuple[Course, ...] = ()
     seed: int = 0
@@ -65,6 +70,22 @@ class PageSettings:
     is_readable: bool = True
 
 
+_COLOUR_ADVICE = 'Write it in hexadecimal and in quotes: `accent: "#0b7285"`.'
+_COLOUR_AS_COMMENT = re.compile(r"^accent:[ \t]+(#(?:[0-9a-f]{3}){1,2})\b", re.IGNORECASE | re.MULTILINE)
+
+
+def _url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^/?#\[\]]+(/[^?#]*)?", values.url(text)):
+        raise Slip(f"is `{text}`, which pages' addresses cannot be added to", "Write it as `https://host/folder/`.")
+    return text
+
+
+def _colour(text: str) -> str:
+    if not re.fullmatch(r"#?([0-9a-fA-F]{3}){1,2}", text):
+        raise Slip(f"is `{text}`, which is not a colour", _COLOUR_ADVICE)
+    return "#" + text.removeprefix("#")
+
+
 def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str], ...]:
     if not isinstance(node, yaml.MappingNode):
         raise Slip("must be a set of translations", "Write one to a line, as in `Contents: Inhalt`.")
@@ -88,10 +109,14 @@ _INHERITED: dict[str, Shape] = {
     **{name: scalar(convert) for name, convert in values.RUN_SETTINGS.items()},
 }
 _UNIT = {"title": scalar(), "number": scalar(), "lessons": several(located)}
-_COURSE = {"title": scalar(), "prefix": scalar(), "units": several(record(Unit, _UNIT))}
+_COURSE = {"title": scalar(), "description": scalar(), "prefix": scalar(), "units": several(record(Unit, _UNIT))}
 _SITE = {
     "title": scalar(),
-    "url": scalar(values.url),
+    "description": scalar(),
+    "url": scalar(_url),
+    "logo": located,
+    "accent": scalar(_colour),
+    "css": several(located),
     "courses": several(record(Course, _COURSE)),
     "strings": _translations,
     **_INHERITED,
@@ -117,6 +142,9 @@ _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 
 
 def read_site_settings(file: str, text: str, problems: list[Problem]) -> SiteSettings:
+    if colour := _COLOUR_AS_COMMENT.search(text):
+        line = text.count("\n", 0, colour.start()) + 1
+        problems.append(Problem(file, line, "YAML takes this colour for a comment", _COLOUR_ADVICE, colour[1]))
     return SiteSettings(**YamlReader(file, problems).read(text, _SITE) or {})
 
 

@@ -17,6 +17,9 @@ _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ON_THIS_MACHINE = re.compile(r"file:|[a-zA-Z]:(?:[/\\]|%5C)", re.IGNORECASE)
 _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<anchor>.*))?", re.DOTALL)
 
+Linked = dict[str, tuple[str, int]]
+"""Files in content/ to publish, each with the file and line that first wanted it."""
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -25,16 +28,23 @@ class Destination:
     page: str | None = None  # its path
 
 
+def is_elsewhere(address: str) -> bool:
+    return bool(_ELSEWHERE.match(address))
+
+
 def relative_href(origin: str, target: str) -> str:
     """From the page at address `origin` to a file, or to an address that ends in a slash or is empty."""
-    path = posixpath.relpath("/" + target, "/" + origin)
-    return quote(path + ("/" if not target or target.endswith("/") else ""), errors="surrogateescape")
+    here, there = origin.split("/")[:-1], target.split("/")
+    shared = 0
+    while shared < min(len(here), len(there) - 1) and here[shared] == there[shared]:
+        shared += 1
+    return "../" * (len(here) - shared) + quote("/".join(there[shared:]), errors="surrogateescape") or "./"
 
 
 class Links:
     def __init__(self, site: Site, outlines: Outlines, problems: list[Problem]) -> None:
         self._site, self._outlines, self._problems = site, outlines, problems
-        self.files: dict[str, tuple[str, int]] = {}  # to publish, each with the file and line that first wanted it
+        self.files = Linked()
 
     def follow(self, page: Page, link: Link | None) -> Destination:
         """A broken link is reported, and leads nowhere."""
@@ -79,7 +89,7 @@ class Links:
         if _ON_THIS_MACHINE.match(link.address):
             advice = "Copy the file into content/, and link to it from this page's folder."
             raise Slip("this links to a file on your own computer, which readers cannot reach", advice)
-        if _ELSEWHERE.match(link.address):
+        if is_elsewhere(link.address):
             return Destination(link.address, unquote(link.address))
         parts = _PARTS.fullmatch(link.address)
         assert parts is not None

@@ -15,6 +15,12 @@ class Outline:
     title: str
     description: str
     names: dict[str, str]  # what each anchor is called
+    tags: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> object:
+        """All that the theme's own pages say of it."""
+        return self.title, self.description, self.tags
 
     def fact(self, anchor: str | None) -> object:
         return (self.title, self.description) if anchor is None else self.names.get(anchor)
@@ -26,7 +32,8 @@ def outline_of(page: Page, figures: Figures) -> Outline:
     names |= {heading.anchor: figures.fill(heading.text) for heading in page.headings}
     names |= {exhibit.label: exhibit.name for exhibit in exhibits if exhibit.label}
     names |= {label: f"Equation {number}" for label, number in page.equations.items()}
-    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names)
+    tags = tuple(filter(None, page.settings.tags))
+    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names, tags)
 
 
 class Outlines:

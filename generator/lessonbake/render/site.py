@@ -1,10 +1,9 @@
 """Every file of the site."""
 
 import functools
-import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -12,36 +11,25 @@ from markupsafe import Markup
 from lessonbake.figures.gather import Figures
 from lessonbake.locks.deployed import receipt_for
 from lessonbake.problems import Problem
-from lessonbake.read.model import Lesson, Page, Site, address_of
+from lessonbake.read.model import Page, Site
+from lessonbake.render import search, structured_data
 from lessonbake.render.body import BodyRenderer
-from lessonbake.render.links import relative_href
+from lessonbake.render.frame import Frame
+from lessonbake.render.links import Linked, Links
+from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
+from lessonbake.render.markdown import InlineWriter
+from lessonbake.render.navigation import around_page, from_home
+from lessonbake.render.notebook import notebook_of, notebook_path
 from lessonbake.render.outlines import Look, Outline, Outlines, outline_of
-from lessonbake.render.theme import FOLDER as THEME_FOLDER
+from lessonbake.render.passages import Passages
 from lessonbake.render.theme import Theme
-
-Linked = dict[str, tuple[str, int]]
-"""Files in content/ to publish, each with the file and line that first wanted it."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A page, as templates know it."""
-
-    title: str
-    description: str
-    address: str
-    lesson: Lesson | None
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    entries: list[Entry]
+from lessonbake.render.views import Entry, Tag
 
 
 @dataclass(frozen=True)
 class Rendered:
     files: dict[str, bytes]  # by path in the site
+    search_record: bytes
     linked: Linked
     looked_at: dict[Look, object]
     is_provisional: bool
@@ -51,89 +39,71 @@ class Rendered:
 class SiteRenderer:
     def __init__(self, site: Site, theme: Theme, find_outline: Callable[[str], Outline | None]) -> None:
         self._site, self._theme, self._find_outline = site, theme, find_outline
-        self.home = next((path for path in site.pages if not address_of(path)), None)
+        self._frame = Frame(site, theme)
+        self.home, self.branding = self._frame.home, self._frame.branding
 
     def page(self, page: Page, figures: Figures) -> Rendered:
+        frame, settings, is_home = self._frame, page.settings, page.path == self.home
         outlines, problems = Outlines(self._find_outline), list[Problem]()
         renderer = BodyRenderer(self._site, page, figures, outlines, problems)
         opens_with_title = bool(page.tokens) and page.tokens[0].tag == "h1"
         title_end = 3 if opens_with_title else 0  # the heading's opening, its words and its closing
         heading, body = renderer.render(page.tokens[:title_end]), renderer.render(page.tokens[title_end:])
         renderer.links.add_listed_files(page)
-        settings, is_home = page.settings, page.path == self.home
-        has_own_title = any(each.level == 1 for each in page.headings) or (page.headings and not settings.title)
-        html = self._fill(
-            "home.html" if is_home else "page.html",
-            self._entry(page.path, outlines),
-            settings.language,
-            outlines,
-            problems,
-            heading=Markup(heading),
-            body=Markup(body),
-            needs_heading=not has_own_title,
-            contents=[
+        needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
+        entry = frame.entry(outlines, page.path)
+        if is_home and not entry.description:
+            entry = replace(entry, description=self._site.settings.description)
+
+        follow = functools.partial(Links(self._site, outlines, []).follow, page)  # the body has reported broken ones
+        passages = Passages(page, figures, follow)
+        inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
+        notebook = notebook_of(page, entry, needs_heading, inline, self._site.settings.say)
+        context = {
+            "heading": Markup(heading),
+            "body": Markup(body),
+            "needs_heading": needs_heading,
+            "contents": [
                 {"anchor": each.anchor, "level": each.level, "text": figures.fill(each.text)}
                 for each in page.headings
                 if each.level in (2, 3) and not each.is_nested
             ],
-            author=settings.author,
-            date=settings.date,
-            tags=settings.tags,
-            sections=self._sections(renderer.pages_linked, outlines) if is_home else [],
+            "notebook": notebook_path(page) if notebook else "",
+            "questions": structured_data.faq(passages.answers),
+            **self._about(page, entry),
+            **around_page(frame, page.path, outlines),
+            **(from_home(frame, renderer.pages_linked, outlines) if is_home else {}),
+        }
+        html = frame.fill(
+            "home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language
         )
         files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures}
-        files |= receipt_for(page, figures, html)
-        return Rendered(files, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems)
+        files |= receipt_for(page, figures, html) | ({notebook_path(page): notebook} if notebook else {})
+        record = search.record_of(entry, settings.tags, passages.all)
+        return Rendered(files, record, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems)
 
-    def shared_files(self, problems: list[Problem]) -> dict[str, bytes]:
-        """Those that belong to no page: the theme's, and a home page if the author wrote none."""
-        files = {".nojekyll": b"", **self._theme.files}
-        if not self.home:
-            outlines = Outlines(self._find_outline)
-            blank = dict.fromkeys(["heading", "body", "contents", "author", "date", "tags"], "")
-            entry, sections = Entry(self._title(outlines), "", "", None), self._sections(set(), outlines)
-            language = self._site.settings.language
-            html = self._fill(
-                "home.html", entry, language, outlines, problems, needs_heading=True, sections=sections, **blank
-            )
-            files["index.html"] = html.encode(errors="replace")
-        return files
+    def _about(self, page: Page, entry: Entry) -> dict[str, object]:
+        frame, settings, is_home = self._frame, page.settings, page.path == self.home
+        place = frame.courses.places.get(page.path)
+        tags = {frame.addresses.tag(name): name for name in settings.tags if name}
+        return {
+            "author": settings.author,
+            "date": settings.date,
+            "tags": settings.tags,
+            "tag_links": [Tag(name, address) for address, name in tags.items()],
+            "is_article": not is_home,
+            "structured_data": structured_data.website(frame, entry)
+            if is_home
+            else structured_data.article(frame, entry, settings, place[0].entry if place else None),
+        }
 
-    def _title(self, outlines: Outlines) -> str:
-        return self._site.settings.title or (outlines.look(self.home).title if self.home else "Lessons")
-
-    def _entry(self, path: str, outlines: Outlines) -> Entry:
-        outline = outlines.look(path)
-        return Entry(outline.title, outline.description, address_of(path), self._site.lessons.get(path))
-
-    def _fill(
-        self, template: str, page: Entry, language: str, outlines: Outlines, problems: list[Problem], **context: object
-    ) -> str:
-        return self._theme.render(
-            template,
-            problems,
-            page=page,
-            site={"title": self._title(outlines), "url": self._site.settings.url},
-            language=language.replace("_", "-"),
-            say=self._site.settings.say,
-            href=lambda target: relative_href(page.address, target),
-            asset=lambda name: f"{relative_href(page.address, f'{THEME_FOLDER}/{name}')}?v={self._theme.version}",
-            **context,
-        )
-
-    def _sections(self, linked: set[str], outlines: Outlines) -> list[Section]:
-        """For the home page: each unit of each course, and then the pages that it gives no other way to reach."""
-        site = self._site
-        units = itertools.groupby(site.lessons.items(), lambda item: (item[1].course, item[1].unit))
-        sections = [
-            Section(": ".join(filter(None, titles)), [self._entry(path, outlines) for path, _ in lessons])
-            for titles, lessons in units
-        ]
-        unreached = (
-            path for path in site.pages if path != self.home and path not in site.lessons and path not in linked
-        )
-        others = [self._entry(path, outlines) for path in unreached]
-        return [*sections, Section("More pages" if sections or linked else "Pages", others)] if others else sections
+    def shared_files(self, linked: Linked, problems: list[Problem]) -> dict[str, bytes]:
+        """Those that belong to no page. A 404 page or a sitemap that is `linked` takes the place of the theme's."""
+        listings = listing_files(self._frame, Outlines(self._find_outline), problems)
+        replaced = {path.casefold().partition("/")[0] for path in linked} & {NOT_FOUND, SITEMAP}
+        return {".nojekyll": b"", **self._theme.files} | {
+            path: data for path, data in listings.items() if path not in replaced
+        }
 
 
 def clashes(made: Iterable[str], linked: Linked) -> Iterator[Problem]:
@@ -155,10 +125,11 @@ def rendering_problems(project: Path, site: Site, figures: Mapping[str, Figures]
         return outline_of(site.pages[path], figures.get(path) or Figures({}, {}))
 
     renderer, problems = SiteRenderer(site, Theme(project), find_outline), list[Problem]()
-    made, linked = list(renderer.shared_files(problems)), Linked()
+    made, linked = list[str](), dict(renderer.branding.linked)
     for path, own in figures.items():
         rendered = renderer.page(site.pages[path], own)
         made += rendered.files
         linked |= {file: place for file, place in rendered.linked.items() if file not in linked}
         problems += rendered.problems
-    return [*problems, *clashes(made, linked)]
+    made += renderer.shared_files(linked, problems)
+    return [*renderer.branding.problems, *problems, *clashes(made, linked)]

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import traceback
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from lessonbake.problems import Problem
 from lessonbake.read.paths import is_dotfile
 
 if TYPE_CHECKING:
-    import jinja2
+    from lessonbake.render.engine import Engine
 
 FOLDER = "_theme"  # in the site
 
@@ -22,7 +23,9 @@ _DEFAULT = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PAC
 
 
 class Theme:
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, compiled: Mapping[str, bytes] | None = None) -> None:
+        """`compiled` is an earlier Theme's, and saves compiling the templates that have not changed."""
+        self._compiled_before = compiled or {}
         self._own = (project / TEMPLATES).resolve()
         sources = {
             name: path.read_bytes()
@@ -34,16 +37,28 @@ class Theme:
         self.version = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:8]
         self.templates = tuple((name, data) for name, data in sources.items() if name.endswith(".html"))
 
+    @property
+    def compiled(self) -> Mapping[str, bytes]:
+        return self._engine.bytecode.by_key if "_engine" in vars(self) else self._compiled_before
+
+    @functools.cached_property
+    def _engine(self) -> "Engine":
+        from lessonbake.render.engine import engine_for  # a build with nothing to render need not load Jinja
+
+        engine = engine_for(self._own, _DEFAULT, self.templates)
+        engine.bytecode.by_key = {**self._compiled_before, **engine.bytecode.by_key}
+        return engine
+
     def prepare(self) -> None:
         """Compile the templates now, so that `render` need not. It reports their faults."""
         with suppress(Exception):
-            for name in ("base.html", "page.html"):
-                _environment(self._own, self.templates).get_template(name)
+            for name in ("base.html", "metadata.html", "page.html", "home.html", "cards.html", "404.html"):
+                self._engine.environment.get_template(name)
 
     def render(self, template: str, problems: list[Problem], **context: object) -> str:
         """Empty if the author's template is at fault, which is reported."""
         try:
-            return _environment(self._own, self.templates).get_template(template).render(context)
+            return self._engine.environment.get_template(template).render(context)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)  # Jinja puts templates' lines in it
             own = [frame for frame in frames if Path(frame.filename).is_relative_to(self._own)]
@@ -54,21 +69,6 @@ class Theme:
             advice = "Mend it, or remove it to use the theme's own."
             problems.append(Problem(f"{TEMPLATES}/{name}", line or 1, message, advice))
             return ""
-
-
-@functools.lru_cache(maxsize=1)
-def _environment(own: Path, templates: tuple[tuple[str, bytes], ...]) -> "jinja2.Environment":
-    """A new one whenever the templates have changed."""
-    import jinja2  # which a build with nothing to render need not load
-
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader([own, _DEFAULT], encoding="utf-8-sig"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
 
 
 def _is_used(name: str, path: Path, folder: Path) -> bool:

@@ -1,0 +1,55 @@
+"""The search index, which templates/search-index.js reads.
+
+It is in shards of a few pages each, so that an edit rewrites little and a browser makes few requests. A shard is a JSON
+list with a line for each page.
+"""
+
+import functools
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from lessonbake.read.model import Site
+from lessonbake.render.passages import Passage, as_line
+from lessonbake.render.views import Entry
+
+FOLDER = "_search"
+_PAGES_PER_SHARD = 16
+_BETWEEN_PAGES = b",\n"
+
+
+def shard_count(site: Site) -> int:
+    return -(-len(site.pages) // _PAGES_PER_SHARD)
+
+
+def record_of(page: Entry, tags: tuple[str, ...], passages: list[Passage]) -> bytes:
+    record = {
+        "address": page.address,
+        "title": f"{page.lesson.number} {page.title}" if page.lesson else page.title,
+        "about": as_line([page.description, ", ".join(tags)]),
+        "passages": [[each.anchor, each.heading, as_line(each.prose), as_line(each.code)] for each in passages],
+    }
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+class Shards:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    @functools.cached_property
+    def _positions(self) -> dict[str, tuple[int, int]]:
+        return {path: divmod(index, _PAGES_PER_SHARD) for index, path in enumerate(self._site.pages)}
+
+    def file_of(self, path: str) -> str:
+        return f"{FOLDER}/{self._positions[path][0]}.json"
+
+    def updated(self, records: Mapping[str, bytes], built: Path) -> Iterator[tuple[str, bytes]]:
+        """Each shard that has one of these pages. Its other pages are taken from the site in `built`."""
+        changes: dict[str, dict[int, bytes]] = {}
+        for path, record in records.items():
+            changes.setdefault(self.file_of(path), {})[self._positions[path][1]] = record
+        sizes = {self.file_of(path): line + 1 for path, (_, line) in self._positions.items()} if changes else {}
+        for file, lines in changes.items():
+            if len(lines) < sizes[file]:
+                lines = dict(enumerate((built / file).read_bytes()[1:-1].split(_BETWEEN_PAGES))) | lines
+            yield file, b"[" + _BETWEEN_PAGES.join(lines[line] for line in sorted(lines)) + b"]"

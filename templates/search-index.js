@@ -1,0 +1,81 @@
+// Loads the shards that lessonbake/render/search.py writes, and ranks their passages.
+
+const WEIGHTS = { heading: 8, title: 3, prose: 2, code: 0.5 };
+const SPACED_LETTER = "[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}]";
+const OPENS_WITH_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
+const ENDS_WITH_LETTER = new RegExp(`${SPACED_LETTER}$`, "u");
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+
+/** Without case or accents, and of the same length, so that a position in it is a position in `text`. */
+function fold(text) {
+  const plain = (character) => {
+    const base = character.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+    return { "−": "-", "’": "'" }[character] ?? (base.length === 1 ? base : character);
+  };
+  return text.replace(/[^\0-\x7f]/g, plain).toLowerCase();
+}
+
+export async function loadPassages(root, shards) {
+  const load = async (number) => {
+    const response = await fetch(new URL(`_search/${number}.json`, root), { cache: "no-cache" });
+    if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
+    return response.json();
+  };
+  const pages = (await Promise.all(Array.from({ length: shards }, (_, number) => load(number)))).flat();
+  return pages.flatMap((page) => page.passages.map((passage) => passageOf(page, passage, root)));
+}
+
+function passageOf({ address, title, about }, [anchor, heading, words, code], root) {
+  const url = new URL(`./${address.split("/").map(encodeURIComponent).join("/")}`, root);
+  url.hash = encodeURIComponent(anchor);
+  const prose = anchor ? words : [about, words].filter(Boolean).join(" · ");
+  const name = anchor ? heading : `${title} ${heading}`;
+  const folded = { heading: fold(name), title: fold(title), prose: fold(prose), code: fold(code) };
+  return { href: url.href, title, heading: anchor && heading, prose, code, folded };
+}
+
+/** The words of a query. A plural also finds its singular. */
+export function termsOf(query) {
+  const words = fold(query).split(/\s+/).map((word) => word.replace(/^["“(]+|["”,.?!:;]+$/g, ""));
+  return [...new Set(words.filter(Boolean).map((word) => word.replace(/(?<=[a-z]{3}[^su])s$/, "")))];
+}
+
+/** Where the terms are in `text`, as ordered [start, end] pairs. */
+export function placesOf(terms, text) {
+  const folded = fold(text);
+  const places = terms.flatMap((term) => [...matches(term, folded)].map((start) => [start, start + term.length]));
+  return places.sort(([one], [other]) => one - other);
+}
+
+/** In scripts that put spaces between words, a term must start one: 4.2 does not find 14.2, nor "rain" "train". */
+function* matches(term, text) {
+  const inside = /^\d/.test(term) ? /\d\.?$/ : OPENS_WITH_LETTER.test(term) && ENDS_WITH_LETTER;
+  for (let start = text.indexOf(term); start >= 0; start = text.indexOf(term, start + term.length)) {
+    if (!(inside && inside.test(text.slice(Math.max(0, start - 2), start)))) yield start;
+  }
+}
+
+function strength(term, text) {
+  let total = 0;
+  for (const start of matches(term, text)) total += WORD_CHARACTER.test(text[start + term.length] ?? "") ? 0.4 : 1;
+  return total / (total + 1);
+}
+
+function score({ folded }, terms) {
+  let total = 0;
+  let isOwn = false; // as against only its page's title matching
+  for (const term of terms) {
+    const scores = Object.entries(WEIGHTS).map(([field, weight]) => [field, weight * strength(term, folded[field])]);
+    if (!scores.some(([, points]) => points)) return 0;
+    isOwn ||= scores.some(([field, points]) => points && field !== "title");
+    total += scores.reduce((sum, [, points]) => sum + points, 0);
+  }
+  const phrase = terms.join(" ");
+  return isOwn ? total * (folded.heading.includes(phrase) || folded.prose.includes(phrase) ? 1.5 : 1) : 0;
+}
+
+/** The passages that have every term, best first. */
+export function find(passages, terms) {
+  const scored = passages.map((passage) => [score(passage, terms), passage]).filter(([points]) => points);
+  return scored.sort(([one], [other]) => other - one).map(([, passage]) => passage);
+}

@@ -1,0 +1,122 @@
+"""A project with every kind of page, and a server for what it builds."""
+
+import functools
+import http.server
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+SETTINGS = """
+title: Hill School Computing
+description: Short lessons in which every number came from running the code.
+url: https://lessons.example/site/
+logo: art/logo.svg
+courses:
+  - title: Robot club
+    description: Drive a robot, collect its data, and teach it to guess.
+    units:
+      - title: Moving
+        lessons: [club/driving.md, club/later.md, club/turning.md]
+      - title: Learning from data
+        number: 8
+        lessons: [club/collecting.md]
+  - title: University
+    description: Models, errors and honest evaluation.
+    prefix: U
+    units:
+      - title: Learning
+        number: 12
+        lessons: [uni/fitting.md]
+"""
+TURNING = r"""---
+title: Turning on the spot
+description: How far a robot turns in a second, and why it is never quite the same twice.
+author: Ada Byron
+date: 2026-03-14
+tags: [robots, Measuring]
+---
+A wheel that slips turns the robot less than you asked.[^slip] See [](driving.md) first, or read about
+[odometry](https://example.org/odometry).
+
+## Measure it
+
+```python run id=turn
+rate, seconds = 41.37, 3
+angles = [round(rate * step, 2) for step in range(seconds + 1)]  # a comment that is too long for any phone to show
+print(angles)
+```
+
+After {{ seconds:words }} seconds it has turned {{ rate * seconds:.2f }} degrees, so $\theta = {{ rate }}\,t$.
+
+> [!NOTE]
+> Angles grow *clockwise*, as on a [compass](#measure-it).
+
+> [!WARNING]
+> Keep the robot away from the edge of the table.
+
+## Compare surfaces
+
+| Surface | Slip | Degrees each second | Repeatability | Recommendation |
+|---|--:|--:|---|---|
+| Carpet | 0.12 | 36.4 | Unpredictable | Recalibrate |
+| Wood | 0.02 | {{ rate }} | Excellent | Straightforward |
+
+### The error
+
+$$\mathrm{RMS} = \sqrt{\frac{1}{n}\sum_{i=1}^{n}(y_i - \hat y_i)^2} + \alpha_1 + \alpha_2 + \alpha_3$$ {#eq-rms}
+
+1. Turn for one second.
+2. Read the `heading()`, and compare it by [](#eq-rms).
+
+::: details Why a square root?
+It puts the error back into degrees.
+:::
+
+## Questions
+
+::: faq
+### Does the battery matter?
+A flat battery slows both wheels.
+
+### Can it turn backwards?
+Yes, with a negative speed.
+:::
+
+That is all about turning.
+
+[^slip]: Dust makes it worse.
+"""
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 7 4 1l4 6z" fill="teal"/></svg>'
+FILES = {
+    "site.yaml": SETTINGS,
+    "art/logo.svg": LOGO,
+    "club/driving.md": "---\ndescription: Forwards, backwards and stop.\ntags: Robots\n---\n# Driving the robot\nGo.",
+    "club/later.md": "---\ndraft: true\ntags: unfinished\n---\n# Unfinished",
+    "club/turning.md": TURNING,
+    "club/collecting.md": "---\ndescription: Record a drive.\n---\n# Collecting data\n## Café tables\nBattery low.",
+    "uni/fitting.md": "---\ndescription: Least squares.\ntags: measuring\n---\n# Fitting a model to data\nA line.",
+    "about.md": "# About these lessons\nWritten for a lunchtime club.",
+}
+ADDRESSES = ["", "courses/robot-club/", "club/turning/", "about/", "tags/", "tags/robots/", "no/such/page/"]
+
+
+@contextmanager
+def hosted(project):
+    """The address of its site under a subpath, with its 404 page, as GitHub Pages serves one."""
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def send_error(self, code, *_):
+            self.send_response(code)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(Path(self.directory, "site/404.html").read_bytes())
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=project.root)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
