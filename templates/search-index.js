@@ -1,6 +1,7 @@
 // Loads the shards that lessonbake/render/search.py writes, and ranks their passages.
 
 const WEIGHTS = { heading: 8, title: 3, prose: 2, code: 0.5 };
+const BONUS = { phrase: 1.5, pageByTitle: 2 };
 const SPACED_LETTER = "[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}]";
 const OPENS_WITH_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const ENDS_WITH_LETTER = new RegExp(`${SPACED_LETTER}$`, "u");
@@ -61,7 +62,7 @@ function strength(term, text) {
   return total / (total + 1);
 }
 
-function score({ folded }, terms) {
+function score({ heading, folded }, terms) {
   let total = 0;
   let isOwn = false; // as against only its page's title matching
   for (const term of terms) {
@@ -71,7 +72,9 @@ function score({ folded }, terms) {
     total += scores.reduce((sum, [, points]) => sum + points, 0);
   }
   const phrase = terms.join(" ");
-  return isOwn ? total * (folded.heading.includes(phrase) || folded.prose.includes(phrase) ? 1.5 : 1) : 0;
+  if (folded.heading.includes(phrase) || folded.prose.includes(phrase)) total *= BONUS.phrase;
+  if (!heading && terms.every((term) => strength(term, folded.title))) total *= BONUS.pageByTitle;
+  return isOwn ? total : 0;
 }
 
 /** The passages that have every term, best first. */

@@ -29,7 +29,7 @@ addEventListener("load", unfoldTarget);
 
 // The keyboard must be able to reach what scrolls.
 new ResizeObserver(() => {
-  for (const box of all("pre, .table, .rich, .equation math")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  for (const box of all("pre, .table, .rich, math")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
 }).observe(document.documentElement);
 
 const [course] = all(".course");

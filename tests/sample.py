@@ -1,10 +1,12 @@
-"""A project with every kind of page, and a server for what it builds."""
+"""A project with every kind of page, and ways to look at what it builds."""
 
 import functools
 import http.server
 import threading
 from contextlib import contextmanager
 from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
 
 SETTINGS = """
 title: Hill School Computing
@@ -98,6 +100,12 @@ FILES = {
     "about.md": "# About these lessons\nWritten for a lunchtime club.",
 }
 ADDRESSES = ["", "courses/robot-club/", "club/turning/", "about/", "tags/", "tags/robots/", "no/such/page/"]
+
+
+def violations(page):
+    """Of axe-core's rules, each with the elements at fault."""
+    found = Axe().run(page).response["violations"]
+    return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]
 
 
 @contextmanager

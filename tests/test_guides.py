@@ -1,14 +1,12 @@
 """Our own content, built by the command and opened in Chromium."""
 
-import functools
-import http.server
 import re
 import shutil
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from driver import REPOSITORY, Project, run
+from sample import hosted, violations
 
 pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
 
@@ -39,18 +37,8 @@ def copies(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(copies):
-    """The site under a subpath, as GitHub Pages serves one."""
-
-    class Quiet(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(Quiet, directory=copies[0].root)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/site/"
-        server.shutdown()
+    with hosted(copies[0]) as address:
+        yield address
 
 
 def test_two_builds_in_different_folders_are_identical(copies):
@@ -83,6 +71,7 @@ def test_a_page_loads_whole_from_its_own_site_and_fits(browser, address, path, w
         assert all(url.startswith(address) and status == 200 for url, status in responses)
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt.length > 20)")
+        assert violations(page) == []
         for box in page.eval_on_selector_all(".chart text", "all => all.map(each => each.getBoundingClientRect())"):
             assert 0 <= box["left"] < box["right"] <= width
 

@@ -59,7 +59,7 @@ def test_links_name_files_and_become_relative_addresses(project):
     files = {"docs/page.md": f"{links} [g](mailto:a@example.com) {html}", "Données & fits.md": "## Part two"}
     project.build("Home", files | {"docs/index.md": "Docs", "docs/data set.csv": "1", "docs/pic.png": "png"})
     page = project.page("docs/page")
-    assert page.values("a", "href")[2:] == [
+    assert page.values("a", "href")[-7:] == [
         "../../",
         "../../Donn%C3%A9es%20%26%20fits/#part-two",
         "../",
@@ -102,7 +102,7 @@ def test_an_empty_link_prints_what_it_points_at(project):
 def test_the_home_page_lists_the_courses_and_is_made_if_missing(project):
     page = project.build(files=LESSONS | {"extra.md": "# Extra"})
     assert page.text == (
-        "Robots University: Basics U1.1 First steps University: Learning U12.2 Fitting Least squares. More pages Extra"
+        "Robots University Basics U1.1 First steps Learning U12.2 Fitting Least squares. More pages Extra"
     )
     assert project.page("uni/fit").shows("U12.2 University · Learning Fitting")
 

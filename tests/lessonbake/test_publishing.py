@@ -74,7 +74,7 @@ def test_no_path_of_this_machine_is_published(project, tmp_path):
 def test_linked_and_listed_files_are_published(project):
     files = dict.fromkeys(["a.csv", "b.csv", "c.py", "d.txt", "set/e.bin", "set/.f", "pic.png", "set/page.md"], "x")
     project.build("---\nfiles: ['*.csv', c.py, set]\n---\n![](pic.png)", files)
-    published = {path for path in project.published() if not path.startswith(("_theme", "."))}
+    published = {path for path in project.published() if not path.startswith(("_theme", "_search", "404.html", "."))}
     assert published == {"a.csv", "b.csv", "c.py", "set/e.bin", "pic.png", "index.html", "set/page/index.html"}
 
 
@@ -120,7 +120,9 @@ def test_the_build_removes_only_its_own_files_and_rewrites_only_what_changed(pro
     assert sorted(os.listdir(project.site)) == [
         ".lessonbake-files.json",
         ".nojekyll",
+        "404.html",
         "CNAME",
+        "_search",
         "_theme",
         "index.html",
         "kept",

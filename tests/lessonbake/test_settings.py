@@ -8,7 +8,7 @@ PAGE = "---\ntitle: Café\n---\n" + run("print('é' * 2)") + "Is {{ 6 * 7 }}.\n"
 
 def test_values_mean_what_was_typed(project):
     page = project.build("---\nTitle: No\ndescription: 8.10\ndate: 2027-01-02\ntags: one\ntimeout: 1e1\nseed:\n---\n")
-    assert page.text == "No 8.10 2027-01-02 · one"
+    assert page.text == "No 8.10 2027-01-02 one"
 
 
 @pytest.mark.parametrize(

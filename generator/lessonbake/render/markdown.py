@@ -103,6 +103,7 @@ class BlockWriter:
         self._lines: list[str] = []
         self._indents: list[str] = []  # one for each open list item and block quote
         self._gap: int | None = None  # if a blank line is due, how many of those it is inside
+        self._tight: set[int] = set()  # the depths of the open items that no blank line may follow
         self._opening = self._closing = ""  # of the next inline text
         self._row: list[tuple[str, str]] | None = None  # each cell's text, and its alignment
 
@@ -132,13 +133,15 @@ class BlockWriter:
             case "blockquote_open" | "alert_open":
                 self._indents.append("> ")
             case "list_item_close":
+                is_tight = len(self._indents) in self._tight
+                self._tight.discard(len(self._indents))
                 self._indents.pop()
-                self._gap = self._gap and len(self._indents)
+                self._gap = None if is_tight else len(self._indents)
             case "blockquote_close" | "alert_close":
                 self._indents.pop()
                 self._gap = len(self._indents)
             case "paragraph_close" if token.hidden:
-                pass
+                self._tight.add(len(self._indents))
             case "paragraph_close" | "heading_close" | "alert_title_close":
                 self._gap = len(self._indents)
             case "bullet_list_close" | "ordered_list_close" | "table_close":

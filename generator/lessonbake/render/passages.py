@@ -118,6 +118,9 @@ class Passages:
                     words.append(self._figures.value(token.meta["quote"]))
                 case "quoting_code":
                     words.append(self._figures.fill(token.meta["phrase"]))
+                case "tex" if token.meta["display"]:  # whose source would only clutter a result
+                    quotes = (each for each in token.meta["phrase"] if isinstance(each, Quote))
+                    words.append(" ".join(map(self._figures.value, quotes)))
                 case "tex":
                     pieces = (
                         _TEX_LAYOUT.sub(" ", each) if isinstance(each, str) else each for each in token.meta["phrase"]
