@@ -8,7 +8,9 @@ from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 
 import sample
-from driver import Html, Project, assert_problems, run
+from driver import REPOSITORY, Html, Project, assert_problems, run
+
+from lessonbake.strings import STRINGS
 
 ODD = """</script><b a="1">'&amp;"""
 
@@ -242,3 +244,21 @@ def test_a_template_can_extend_the_one_that_it_replaces(project):
             problems = project.fail(files={f"../templates/{name}": f"\n\n{mistake}"})
             assert_problems(problems, (f"templates/{name}:3", "cannot be used"))
         (project.root / "templates" / name).unlink()
+
+
+def test_the_manuals_examples_build(project):
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", (REPOSITORY / "docs/theme.md").read_text(encoding="utf-8"), re.S))
+    files = {"site.yaml": examples["yaml"], "../templates/base.html": examples["jinja"]}
+    project.build(files=files | {"art/logo.svg": "", "art/extra.css": "", "club/driving.md": "## a\n## b\n## c"})
+    page = project.page("club/driving")
+    assert page.shows("1.1", "On this page")
+    assert "noindex" in page.values("meta", "content")
+
+
+def test_the_theme_says_only_what_can_be_translated():
+    sources = [*REPOSITORY.glob("templates/*.html"), *REPOSITORY.glob("generator/lessonbake/render/*.py")]
+    said = {
+        words for path in sources for words in re.findall(r"say\([\"'](.*?)[\"']", path.read_text(encoding="utf-8"))
+    }
+    assert "Contents" in said
+    assert said <= set(STRINGS)
