@@ -1,7 +1,7 @@
 """The logo and the extra styles that site.yaml names."""
 
 import hashlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
@@ -16,8 +16,7 @@ _FILE = f"{CONTENT}/{SETTINGS}"
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 
 
-@dataclass(frozen=True)
-class Branding:
+class Branding(NamedTuple):
     logo: str  # its path, or empty
     styles: dict[str, str]  # each one's path, and a digest that outdates browsers' copies
     linked: Linked

@@ -4,7 +4,6 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from lessonbake.problems import Slip
@@ -22,8 +21,7 @@ class Step(NamedTuple):
     unit: int  # its position in the course, from 1
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """A course's published lessons, in order."""
 
     course: Course

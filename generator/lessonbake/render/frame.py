@@ -8,13 +8,13 @@ from markupsafe import Markup
 
 from lessonbake.problems import Problem
 from lessonbake.read.model import Site, address_of
-from lessonbake.render import search
 from lessonbake.render.accent import accent_css
 from lessonbake.render.addresses import Addresses
 from lessonbake.render.branding import branding_of
 from lessonbake.render.courses import Courses
 from lessonbake.render.links import relative_href
 from lessonbake.render.outlines import Outlines
+from lessonbake.render.search import shard_count
 from lessonbake.render.theme import FOLDER as THEME_FOLDER
 from lessonbake.render.theme import Theme
 from lessonbake.render.views import Entry
@@ -90,5 +90,5 @@ class Frame:
             "accent_css": Markup(accent_css(settings.accent) if settings.accent else ""),
             "styles": self.branding.styles,
             "courses": [route.entry for route in self.courses.routes],
-            "search_shards": search.shard_count(self.site),
+            "search_shards": shard_count(self.site),
         }

@@ -1,6 +1,7 @@
 """A page as plain text, heading by heading. It takes only the kinds of token that it knows a reader may see."""
 
 import html
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from markdown_it.token import Token
 from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Link, Page, Place, Quote
 from lessonbake.render.links import Destination
+from lessonbake.render.views import Entry
 
 _PROSE_ONLY = ("task", "hint")  # containers, whose code may give an answer away
 _NOT_TEXT = re.compile(
@@ -41,7 +43,7 @@ class Passages:
     @property
     def answers(self) -> list[tuple[str, str]]:
         """Each question in a `::: faq`, with its answer."""
-        return [(question, as_line(answer)) for question, answer in self._answers]
+        return [(question, _as_line(answer)) for question, answer in self._answers]
 
     def _read(self, token: Token, before: Token | None) -> None:
         match token.type:
@@ -133,5 +135,16 @@ class Passages:
         return "".join(words)
 
 
-def as_line(texts: list[str]) -> str:
+def search_record(page: Entry, tags: tuple[str, ...], passages: list[Passage]) -> bytes:
+    """The page's line in the search index."""
+    record = {
+        "address": page.address,
+        "title": f"{page.lesson.number} {page.title}" if page.lesson else page.title,
+        "about": _as_line([page.description, ", ".join(tags)]),
+        "passages": [[each.anchor, each.heading, _as_line(each.prose), _as_line(each.code)] for each in passages],
+    }
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _as_line(texts: list[str]) -> str:
     return " ".join(" ".join(texts).split())

@@ -5,13 +5,10 @@ list with a line for each page.
 """
 
 import functools
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from lessonbake.read.model import Site
-from lessonbake.render.passages import Passage, as_line
-from lessonbake.render.views import Entry
 
 FOLDER = "_search"
 _PAGES_PER_SHARD = 16
@@ -20,16 +17,6 @@ _BETWEEN_PAGES = b",\n"
 
 def shard_count(site: Site) -> int:
     return -(-len(site.pages) // _PAGES_PER_SHARD)
-
-
-def record_of(page: Entry, tags: tuple[str, ...], passages: list[Passage]) -> bytes:
-    record = {
-        "address": page.address,
-        "title": f"{page.lesson.number} {page.title}" if page.lesson else page.title,
-        "about": as_line([page.description, ", ".join(tags)]),
-        "passages": [[each.anchor, each.heading, as_line(each.prose), as_line(each.code)] for each in passages],
-    }
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 class Shards:

@@ -1,0 +1,86 @@
+"""One of the author's pages, with all that is published for it."""
+
+import functools
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from lessonbake.figures.gather import Figures
+from lessonbake.locks.deployed import receipt_for
+from lessonbake.problems import Problem
+from lessonbake.read.model import Page
+from lessonbake.render import structured_data
+from lessonbake.render.body import BodyRenderer
+from lessonbake.render.frame import Frame
+from lessonbake.render.links import Linked, Links
+from lessonbake.render.markdown import InlineWriter
+from lessonbake.render.navigation import around_page, from_home
+from lessonbake.render.notebook import notebook_of, notebook_path
+from lessonbake.render.outlines import Look, Outlines
+from lessonbake.render.passages import Passages, search_record
+from lessonbake.render.views import Entry, Tag
+
+
+@dataclass(frozen=True)
+class Rendered:
+    files: dict[str, bytes]  # by path in the site
+    search_record: bytes
+    linked: Linked
+    looked_at: dict[Look, object]
+    is_provisional: bool
+    problems: list[Problem]
+
+
+def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines) -> Rendered:
+    site, settings, is_home = frame.site, page.settings, page.path == frame.home
+    problems: list[Problem] = []
+    renderer = BodyRenderer(site, page, figures, outlines, problems)
+    opens_with_title = bool(page.tokens) and page.tokens[0].tag == "h1"
+    title_end = 3 if opens_with_title else 0  # the heading's opening, its words and its closing
+    heading, body = renderer.render(page.tokens[:title_end]), renderer.render(page.tokens[title_end:])
+    renderer.links.add_listed_files(page)
+    needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
+    entry = frame.entry(outlines, page.path)
+    if is_home and not entry.description:
+        entry = replace(entry, description=site.settings.description)
+
+    follow = functools.partial(Links(site, outlines, []).follow, page)  # the body has reported broken ones
+    passages = Passages(page, figures, follow)
+    inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
+    notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say)
+    context = {
+        "heading": Markup(heading),
+        "body": Markup(body),
+        "needs_heading": needs_heading,
+        "contents": [
+            {"anchor": each.anchor, "level": each.level, "text": figures.fill(each.text)}
+            for each in page.headings
+            if each.level in (2, 3) and not each.is_nested
+        ],
+        "notebook": notebook_path(page) if notebook else "",
+        "questions": structured_data.faq(passages.answers),
+        **_about(frame, page, entry),
+        **around_page(frame, page.path, outlines),
+        **(from_home(frame, renderer.pages_linked, outlines) if is_home else {}),
+    }
+    html = frame.fill("home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language)
+    files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures}
+    files |= receipt_for(page, figures, html) | ({notebook_path(page): notebook} if notebook else {})
+    record = search_record(entry, settings.tags, passages.all)
+    return Rendered(files, record, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems)
+
+
+def _about(frame: Frame, page: Page, entry: Entry) -> dict[str, object]:
+    settings, is_home = page.settings, page.path == frame.home
+    place = frame.courses.places.get(page.path)
+    tags = {frame.addresses.tag(name): name for name in settings.tags if name}
+    return {
+        "author": settings.author,
+        "date": settings.date,
+        "tags": settings.tags,
+        "tag_links": [Tag(name, address) for address, name in tags.items()],
+        "is_article": not is_home,
+        "structured_data": structured_data.website(frame, entry)
+        if is_home
+        else structured_data.article(frame, entry, settings, place[0].entry if place else None),
+    }
