@@ -1,12 +1,13 @@
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 async function search() {
-  const [button] = all("button.search");
+  const [button] = all(".open-search");
   if (button) (await import(`./search.js${new URL(import.meta.url).search}`)).openSearch(button);
 }
 
-addEventListener("click", ({ target }) => target.closest?.("button.search") && search());
+addEventListener("click", ({ target }) => target.closest?.(".open-search") && search());
 addEventListener("keydown", (event) => {
+  if (event.defaultPrevented) return;
   const isTyping = event.target.isContentEditable || event.target.matches("input, textarea, select");
   if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !isTyping) {
     event.preventDefault();
@@ -32,5 +33,5 @@ new ResizeObserver(() => {
   for (const box of all("pre, .table, .rich, math")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
 }).observe(document.documentElement);
 
-const [course] = all(".course");
+const [course] = all(".course-nav");
 if (course) course.scrollTop = course.querySelector("[aria-current]").offsetTop - innerHeight / 2;

@@ -103,15 +103,15 @@ def test_a_reader_follows_a_course_without_scripts(browser, address):
 def test_the_course_is_folded_on_a_phone_and_beside_the_page_elsewhere(browser, address):
     with browser.new_page(viewport=PHONE) as page:
         page.goto(address + LESSON)
-        current = page.locator(".course [aria-current]")
+        current = page.locator(".course-nav [aria-current]")
         expect(current).to_be_hidden()
-        page.locator(".course summary").click()
+        page.locator(".course-nav summary").click()
         expect(current).to_have_text("1.3 Turning on the spot")
         expect(current).to_be_visible()
         for width in (1024, 1263, 1264, 1920):
             page.set_viewport_size({"width": width, "height": 800})
             course, article, contents = (
-                page.locator(each).bounding_box() for each in (".course", "article", ".contents")
+                page.locator(each).bounding_box() for each in (".course-nav", "article", ".contents")
             )
             assert course["x"] + course["width"] <= article["x"]
             assert contents["x"] == article["x"] or article["x"] + article["width"] < contents["x"]

@@ -176,7 +176,7 @@ class _Builder:
         runs, jobs = plan.runs, plan.jobs()
         self._progress.begin(f"Running programs{stage}", len(runs))
         in_order = self._results.obtain(
-            jobs, lambda index: self._progress.advance(runs[index].page.path), self._theme.prepare
+            jobs, lambda index: self._progress.advance(runs[index].page.path), self._renderer.prepare
         )
         obtained = dict(zip(runs, in_order, strict=True))
         for run, each in obtained.items():

@@ -1,6 +1,7 @@
 """Every file of the site."""
 
 import functools
+import importlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -24,6 +25,11 @@ class SiteRenderer:
         self._theme, self._find_outline = theme, find_outline
         self._frame = Frame(site, theme)
         self.home, self.branding = self._frame.home, self._frame.branding
+
+    def prepare(self) -> None:
+        """Do now, while programs run, what the first page would otherwise wait for."""
+        importlib.import_module("lessonbake.render.page")
+        self._theme.prepare()
 
     def page(self, page: Page, figures: Figures) -> "Rendered":
         from lessonbake.render.page import render_page  # which a build with nothing to render need not load
@@ -64,5 +70,6 @@ def rendering_problems(project: Path, site: Site, figures: Mapping[str, Figures]
         made += rendered.files
         linked |= {file: place for file, place in rendered.linked.items() if file not in linked}
         problems += rendered.problems
-    made += renderer.shared_files(linked, problems)
+    if len(figures) == len(site.pages):  # they list every page, and a check of a few should not read all
+        made += renderer.shared_files(linked, problems)
     return [*renderer.branding.problems, *problems, *clashes(made, linked)]
