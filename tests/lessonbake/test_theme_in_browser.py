@@ -189,8 +189,9 @@ def test_a_handout_has_the_answers_and_no_navigation(browser, address):
         assert page.eval_on_selector("pre", "code => code.scrollWidth <= code.clientWidth")
 
 
-def test_the_theme_is_light(built):
-    files = built.published()
+def test_the_theme_is_light(project):
+    project.build(files=sample.FILES | {"../templates/programs.html": ""})
+    files = project.published()
     page = files[f"{LESSON}index.html"]
     content = re.search(rb"<article>.*</article>", page, re.S)[0]
     own = [page, *(files[f"_theme/{name}"] for name in ("theme.css", "navigation.css", "theme.js"))]
