@@ -18,6 +18,13 @@ def run(code, options=""):
     return f"```python run {options}\n{textwrap.dedent(code).strip()}\n```\n"
 
 
+def task(options="", *, starter, solution, mark, prose="Do it."):
+    """Its id is `t`, unless the options give one."""
+    roles = {"starter": starter, "solution": solution, "mark": mark}
+    fences = "".join(f"```python {role}\n{code.rstrip()}\n```\n" for role, code in roles.items())
+    return f"::: task {'' if 'id=' in options else 'id=t '}{options}\n{prose}\n\n{fences}:::\n\n"
+
+
 class Html(HTMLParser):
     """A page's elements, and the text of its <main>."""
 
@@ -60,7 +67,14 @@ class Project:
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GITHUB_"))
         }
+        self._for_running = dict(self.environment)
+        self.environment |= {"LESSONBAKE_OFFLINE": "1", "LESSONBAKE_CACHE": str(root.parent / "user cache")}
         (root / "content").mkdir(parents=True)
+
+    def with_run(self):
+        """Otherwise its builds have none of the browser's files, which are large."""
+        self.environment = self._for_running
+        return self
 
     def write(self, files):
         """Paths are relative to content/."""

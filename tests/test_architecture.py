@@ -16,6 +16,7 @@ STAGES = [
     "run",
     "figures",
     "locks",
+    "browser",
     "render",
     "publish",
     "cache",

@@ -130,6 +130,9 @@ def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
     metavar="DIR",
     help="Instead, compare with the figures in this built site.",
 )
+@click.option(
+    "--browser", is_flag=True, help="Instead, compare with what Run gives in Chromium, and try the tasks there."
+)
 @_project_command
 def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
     """Run everything afresh, and show where the figures differ from the locks.
@@ -139,13 +142,15 @@ def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
     from lessonbake.commands.check import CheckOptions, check
 
     options = CheckOptions(**given)
-    if options.fix and (options.seeds or options.deployed):
-        raise WrongCall("--fix goes with neither --seeds nor --site. Run it by itself.")
+    if options.fix and options.asks_another_question:
+        raise WrongCall("--fix goes with none of --seeds, --site and --browser. Run it by itself.")
     with progress_bar() as progress:
         outcome = check(project, options, progress)
     checked = f"Checked {count(outcome.pages, 'page')}"
     if outcome.errors or outcome.to_accept or options.seeds:
         return outcome, f"{checked}."
+    if options.browser:
+        return outcome, f"{checked}: the browser agrees with the build, in {count(outcome.tried_in_browser, 'trial')}."
     return (
         outcome,
         f"{checked}: the figures match {f'the site in {options.deployed}' if options.deployed else 'the locks'}.",
@@ -184,6 +189,23 @@ def _author_agrees(project: Path, proposal: "Proposal") -> bool:
     answer = sys.stdin.readline()
     click.echo("" if sys.stdin.isatty() else f"{answer.strip()}\n", err=True)
     return answer.strip().lower() in ("y", "yes")
+
+
+@main.command("fetch")
+def fetch_command() -> None:
+    """Download now what readers' browsers need, for building offline later.
+
+    A build does this by itself, when it first needs each part.
+    """
+    from lessonbake.browser.kit import PARTS, Kit
+
+    kit = Kit(lambda part: click.echo(f"Fetching {part}"), insists=True)
+    kit.among(PARTS)
+    for part, reason in kit.lacking.items():
+        click.echo(f"error: could not fetch {part}, because {reason}", err=True)
+    if kit.lacking:
+        sys.exit(1)
+    click.echo(f"Everything is in {kit.cache}.")
 
 
 @main.command("serve")

@@ -256,9 +256,10 @@ def test_the_manuals_examples_build(project):
 
 
 def test_the_theme_says_only_what_can_be_translated():
-    sources = [*REPOSITORY.glob("templates/*.html"), *REPOSITORY.glob("generator/lessonbake/render/*.py")]
+    sources = [*REPOSITORY.glob("templates/*.html"), *REPOSITORY.glob("templates/**/*.js")]
+    sources += [*REPOSITORY.glob("generator/lessonbake/render/*.py")]
     said = {
-        words for path in sources for words in re.findall(r"say\([\"'](.*?)[\"']", path.read_text(encoding="utf-8"))
+        words for path in sources for _, words in re.findall(r"say\(([\"'])(.*?)\1", path.read_text(encoding="utf-8"))
     }
     assert "Contents" in said
     assert said <= set(STRINGS)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lessonbake.browser.kit import Kit, KitUse
 from lessonbake.cache.store import Store
 from lessonbake.cache.surroundings import Digests, Surroundings
 from lessonbake.problems import Problem, Slip
@@ -21,7 +22,7 @@ from lessonbake.runtime.records import Reads
 class Sources:
     """What a page's figures came from."""
 
-    texts: dict[str, str]  # the digests of the page, and of those that it quotes
+    texts: dict[str, str]  # the digests of the page, of those that it quotes, and of their worlds
     reads: Reads  # of every program that it uses, and its lock
     programs: frozenset[str]  # a name for each of those, unique in the site
     results: frozenset[str]  # their keys in the cache
@@ -37,13 +38,15 @@ class BuiltPage:
     linked: dict[str, tuple[str, int]]
     warnings: tuple[Problem, ...]
     has_drifted: bool
+    kit: KitUse
 
-    def is_current(self, site: Site, surroundings: Surroundings, folder: SiteFolder) -> bool:
+    def is_current(self, site: Site, surroundings: Surroundings, folder: SiteFolder, kit: Kit) -> bool:
         """Apart from what it says of other pages, which is known only once they are built."""
         return (
             all(site.digests.get(path) == text for path, text in self.sources.texts.items())
             and all(map(folder.is_as_placed, self.files))
             and not surroundings.change(self.sources.reads)
+            and self.kit.holds_with(kit)
             and all(_is_publishable(site, path) for path in self.linked)
         )
 

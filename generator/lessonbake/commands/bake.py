@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lessonbake.commands.outcome import Outcome, Progress
-from lessonbake.figures.gather import Figures, gather_figures
+from lessonbake.figures.gather import Figures, gather_figures, prove_tasks
 from lessonbake.figures.plan import Plan, Run
 from lessonbake.layout import CONTENT
 from lessonbake.locks.record import PageRecord, record_of
@@ -14,7 +14,7 @@ from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import is_page
 from lessonbake.read.site import read_site
 from lessonbake.run.runner import Runner
-from lessonbake.runtime.records import Result
+from lessonbake.runtime.records import Job, Result
 from lessonbake.runtime.spelling import did_you_mean
 
 
@@ -71,9 +71,17 @@ def bake(
     plan = Plan(site, outcome.problems, pages)
     runs = plan.runs
     progress.begin("Running programs again" if outcome.programs_run else "Running programs", len(runs))
+
+    def run_trials(trials: Sequence[tuple[Run, Job]]) -> list[Result]:
+        progress.begin("Proving tasks", len(trials))
+        outcome.programs_run += len(trials)
+        jobs = [job for _, job in trials]
+        return runner.run(jobs, lambda index, _: progress.advance(trials[index][0].page.path))
+
     with Runner(project, environment) as runner:
         in_order = runner.run(plan.jobs(lists_numbers), lambda index, _: progress.advance(runs[index].page.path))
         results = dict(zip(runs, in_order, strict=True))
         figures = gather_figures(plan, results, runner.run, outcome.problems)
+        prove_tasks(plan, results, figures, run_trials, outcome.problems)
     outcome.programs_run += len(runs)
     return Baked(plan, results, figures)

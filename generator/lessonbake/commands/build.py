@@ -1,26 +1,23 @@
 """`lessonbake build`: bring a site folder up to date, redoing only what no longer holds."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
+from lessonbake.browser.kit import Kit
 from lessonbake.cache import results
 from lessonbake.cache.pages import BuiltPage, Index, Sources, context_of, load_index, save_index
-from lessonbake.cache.results import Obtained, Results
+from lessonbake.cache.results import Results
 from lessonbake.cache.store import Store
 from lessonbake.cache.surroundings import Surroundings, tools
+from lessonbake.commands.cached_bake import BakedPage, CachedBaker
 from lessonbake.commands.outcome import Outcome, Progress
-from lessonbake.figures.gather import Figures, gather_figures
-from lessonbake.figures.plan import Plan, Run
 from lessonbake.layout import CACHE, CONTENT, SITE
 from lessonbake.locks.file import lock_path
 from lessonbake.locks.record import record_of
 from lessonbake.locks.review import drift_problems, standing_of
 from lessonbake.problems import Problem
 from lessonbake.publish.folder import SiteFolder, Stamp, writing_problem
-from lessonbake.read.model import Page
 from lessonbake.read.site import read_site
 from lessonbake.render.links import Linked
 from lessonbake.render.outlines import Outline, outline_of
@@ -28,7 +25,6 @@ from lessonbake.render.search import Shards
 from lessonbake.render.site import SiteRenderer, clashes
 from lessonbake.render.theme import Theme
 from lessonbake.run.runner import Runner
-from lessonbake.runtime.records import Job, Reads, Result
 
 _BATCH = 100  # pages in memory at once
 
@@ -55,27 +51,19 @@ def build(
         with SiteFolder(project / target.folder, before.placed) as folder:
             progress.begin("Reading pages")
             obtainer = Results(store, runner, surroundings, now)
-            builder = _Builder(project, target, before, folder, obtainer, runner, progress)
+            builder = _Builder(project, target, before, folder, obtainer, surroundings, runner, progress)
             try:
-                index = builder.build(surroundings)
+                index = builder.build()
             except OSError as error:
                 builder.outcome.problems.append(writing_problem(project, error))
                 index = None
         if index and index != before:
             save_index(store, target.name, now, index)
         if index and builder.outcome.programs_run:
-            other = load_index(store, (PREVIEW if target is PUBLISHED else PUBLISHED).name, now)
-            pages = [*index.pages.values(), *other.pages.values()]
+            others = (load_index(store, other.name, now) for other in (PREVIEW, PUBLISHED) if other is not target)
+            pages = [page for each in (index, *others) for page in each.pages.values()]
             store.prune(results.FOLDER, {key for page in pages for key in page.sources.results})
     return builder.outcome, [page.sources for page in builder.pages.values()]
-
-
-@dataclass(frozen=True)
-class _Baked:
-    page: Page
-    figures: Figures
-    sources: Sources
-    problems: list[Problem]  # its own, before it is rendered
 
 
 class _Builder:
@@ -86,51 +74,59 @@ class _Builder:
         before: Index,
         folder: SiteFolder,
         results: Results,
+        surroundings: Surroundings,
         runner: Runner,
         progress: Progress,
     ) -> None:
-        self._folder, self._results, self._runner, self._progress = folder, results, runner, progress
+        self._folder, self._progress = folder, progress
         self._before, self._built = before, project / target.folder
         self.outcome = Outcome()
         self._site = read_site(project, self.outcome.problems, target.has_drafts)
         self._theme = Theme(project, before.compiled_templates)
         self._outlines: dict[str, Outline] = {}
-        self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get)
+        self._kit = Kit(lambda part: progress.begin(f"Fetching {part}, once for this computer"))
+        self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get, self._kit)
         self._shards = Shards(self._site)
         self._search_records: dict[str, bytes] = {}  # of the pages that this build has rendered
         self.pages: dict[str, BuiltPage] = {}
         self._render_problems: dict[str, list[Problem]] = {}
-        self._held: dict[str, _Baked] = {}  # waiting for other pages, and not to be had from the cache again
-        self._reasons: dict[str, tuple[str, int, str]] = {}
+        self._held: dict[str, BakedPage] = {}  # waiting for other pages, and not to be had from the cache again
+        self._surroundings = surroundings
+        self._baker = CachedBaker(
+            self._site, results, surroundings, runner.libraries.of, progress, self._renderer.prepare
+        )
 
-    def build(self, surroundings: Surroundings) -> Index | None:
+    def build(self) -> Index | None:
         """A page is rendered with what is known of the others so far, and once more if that turns out to be wrong."""
-        site, outcome, before = self._site, self.outcome, self._before
+        site, outcome, before, surroundings = self._site, self.outcome, self._before, self._surroundings
         context = context_of(site, self._theme, self._renderer.branding)
         for path, page in before.pages.items() if before.context == context else ():
-            if page.is_current(site, surroundings, self._folder):
+            if page.is_current(site, surroundings, self._folder, self._kit):
                 self.pages[path], self._outlines[path] = page, page.outline
         # A lesson's navigation names its neighbours, so they are best in the same batch.
         in_order = dict.fromkeys([*filter(None, [self._renderer.home]), *site.lessons, *site.pages])
-        self._make([path for path in in_order if path not in self.pages], surroundings)
-        self._make([path for path, page in self.pages.items() if not page.agrees_with(self._outlines)], surroundings)
+        self._make([path for path in in_order if path not in self.pages])
+        self._make([path for path, page in self.pages.items() if not page.agrees_with(self._outlines)])
 
         pages = {path: self.pages[path] for path in site.pages}
-        outcome.pages, outcome.reasons = len(pages), list(self._reasons.values())
-        outcome.programs_run = len(self._reasons)
-        outcome.programs_cached = len(
-            {name for page in pages.values() for name in page.sources.programs} - {*self._reasons}
-        )
+        reasons = self._baker.reasons
+        outcome.pages, outcome.reasons, outcome.programs_run = len(pages), list(reasons.values()), len(reasons)
+        outcome.programs_cached = len({name for page in pages.values() for name in page.sources.programs} - {*reasons})
         outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
         outcome.problems += [problem for page in pages.values() for problem in page.warnings]
         outcome.problems += [problem for problems in self._render_problems.values() for problem in problems]
         outcome.problems += self._renderer.branding.problems
         linked = self._linked(pages.values())
         shared = self._place_shared(linked, is_same_context=before.context == context)
-        made = {*shared, *(path for page in pages.values() for path in page.files)}
+        for_browsers = self._kit.files({part for page in pages.values() for part in page.kit.held})
+        made = {*shared, *for_browsers, *(path for page in pages.values() for path in page.files)}
         outcome.problems += clashes(made, linked)
         if outcome.errors:
             return None
+        outcome.notes = [note for page in pages.values() for note in page.kit.notes]
+        outcome.lacking = self._kit.lacking
+        for path, source in for_browsers.items():
+            self._folder.put(path, source)
         return Index(context, pages, self._commit(made, linked), surroundings.large_files, shared, self._theme.compiled)
 
     def _linked(self, pages: Iterable[BuiltPage]) -> Linked:
@@ -158,70 +154,21 @@ class _Builder:
             self._folder.keep(path)
         return self._folder.commit(made | linked.keys())
 
-    def _make(self, paths: list[str], surroundings: Surroundings) -> None:
+    def _make(self, paths: list[str]) -> None:
         for start in range(0, len(paths), _BATCH):
             batch = paths[start : start + _BATCH]
             stage = f" (pages {start + 1} to {start + len(batch)} of {len(paths)})" if len(paths) > _BATCH else ""
             baked = [self._held.pop(path) for path in batch if path in self._held]
             held = {each.page.path for each in baked}
-            baked += self._bake([self._site.pages[path] for path in batch if path not in held], surroundings, stage)
-            self._outlines.update((each.page.path, outline_of(each.page, each.figures)) for each in baked)
+            pages = [self._site.pages[path] for path in batch if path not in held]
+            baked += self._baker.bake(pages, stage, self.outcome.problems)
+            for each in baked:
+                self._outlines[each.page.path] = outline_of(each.page, each.figures, self._site.settings.say)
             self._progress.begin(f"Writing pages{stage}")
             for each in baked:
                 self._render(each)
 
-    def _bake(self, pages: Sequence[Page], surroundings: Surroundings, stage: str) -> list[_Baked]:
-        problems: list[Problem] = []
-        plan = Plan(self._site, problems, pages)
-        runs, jobs = plan.runs, plan.jobs()
-        self._progress.begin(f"Running programs{stage}", len(runs))
-        in_order = self._results.obtain(
-            jobs, lambda index: self._progress.advance(runs[index].page.path), self._renderer.prepare
-        )
-        obtained = dict(zip(runs, in_order, strict=True))
-        for run, each in obtained.items():
-            if each.reason:
-                reason = f"{run.name} ran because {each.reason}"
-                self._reasons.setdefault(_name_of(run), (run.page.file, run.blocks[0].fence, reason))
-        mixing: dict[str, list[Obtained]] = defaultdict(list)  # the jobs for quotes that mix programs, by folder
-
-        def run_mixing(jobs: Sequence[Job]) -> list[Result]:
-            found = self._results.obtain(jobs)
-            for job, each in zip(jobs, found, strict=True):
-                mixing[job.folder].append(each)
-            return [each.result for each in found]
-
-        figures = gather_figures(plan, {run: each.result for run, each in obtained.items()}, run_mixing, problems)
-        self.outcome.problems += problems
-        used: dict[str, set[Run]] = {page.path: set(plan.programs[page.path]) for page in pages}
-        mixes = set()
-        for ask in plan.asks:
-            used[ask.page.path].update(ask.runs)
-            mixes |= set() if ask.is_inside else {ask.page.path}
-        libraries = {run: self._runner.libraries.of(job) for run, job in zip(runs, jobs, strict=True)}
-        baked = []
-        for page in pages:
-            own = used[page.path] & obtained.keys()
-            found = [*(obtained[run] for run in own), *(mixing[page.folder] if page.path in mixes else ())]
-            lock = f"{CONTENT}/{lock_path(page.path)}"
-            lock_reads = (
-                [("contents", lock, surroundings.look("contents", lock))]
-                if lock_path(page.path) in self._site.files
-                else []
-            )
-            sources = Sources(
-                texts={path: self._site.digests[path] for path in (page.path, *(run.page.path for run in own))},
-                reads=reduce(Reads.__or__, (each.result.reads for each in found), Reads(frozenset(lock_reads))),
-                programs=frozenset(map(_name_of, own)),
-                results=frozenset(each.key for each in found),
-                libraries=frozenset(libraries[run] for run in own),
-            )
-            baked.append(
-                _Baked(page, figures[page.path], sources, [each for each in problems if each.file == page.file])
-            )
-        return baked
-
-    def _render(self, baked: _Baked) -> None:
+    def _render(self, baked: BakedPage) -> None:
         page = baked.page
         rendered = self._renderer.page(page, baked.figures)
         self._render_problems[page.path] = rendered.problems
@@ -244,8 +191,5 @@ class _Builder:
             rendered.linked,
             warnings=(*baked.problems, *drift),
             has_drifted=bool(drift),
+            kit=rendered.kit,
         )
-
-
-def _name_of(run: Run) -> str:
-    return f"{run.page.path}:{run.blocks[0].fence}:{run.name}"

@@ -19,13 +19,18 @@ from lessonbake.run.runner import Runner
 
 @dataclass(frozen=True)
 class CheckOptions:
-    """`seeds` and `deployed` each ask another question, in place of the one about locks and typed numbers."""
+    """`seeds`, `deployed` and `browser` each ask another question, in place of the one about locks."""
 
     pages: Sequence[Path] = ()
     strict: bool = False
     fix: bool = False
     seeds: int | None = None
     deployed: Path | None = None
+    browser: bool = False
+
+    @property
+    def asks_another_question(self) -> bool:
+        return bool(self.seeds or self.deployed or self.browser)
 
 
 def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
@@ -39,7 +44,11 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
         outcome.problems += stale_pages(site, pages, baked.figures, options.deployed, str(options.deployed))
     if options.seeds:
         outcome.luck = _try_other_seeds(project, baked, options.seeds, progress, outcome)
-    if not options.deployed and not options.seeds:
+    if options.browser and not outcome.errors:
+        from lessonbake.commands.check_browser import check_in_browser
+
+        check_in_browser(project, baked, progress, outcome)
+    if not options.asks_another_question:
         _compare_with_locks(site, baked, outcome, is_whole_site=not options.pages)
         for page in pages:
             numbers = typed_numbers(page, baked.plan.programs[page.path], baked.results)

@@ -25,6 +25,9 @@ class Outcome:
     luck: "Luck | None" = None
     programs_cached: int = 0
     reasons: list[tuple[str, int, str]] = field(default_factory=list)  # why each program ran, by file and line
+    notes: list[Problem] = field(default_factory=list)  # the programs that readers cannot run, which is no fault
+    lacking: dict[str, str] = field(default_factory=dict)  # the browser's files that could not be fetched, and why
+    tried_in_browser: int = 0  # programs and tasks
 
     @property
     def errors(self) -> int:

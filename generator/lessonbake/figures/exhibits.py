@@ -1,7 +1,7 @@
 """What each block shows, with its figures and tables numbered."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from lessonbake.problems import Problem
 from lessonbake.read.model import Labelling, Page, Phrase, Place
-from lessonbake.runtime.records import Output, Rich, Table, Text, Traceback
+from lessonbake.runtime.records import Output, Replay, Rich, Table, Text, Traceback
 
 Kind = Literal["Figure", "Table"]
 
@@ -51,6 +51,12 @@ def _is_visual(output: Output) -> bool:
     return not isinstance(output, Text | Traceback)
 
 
+def _labelled(outputs: Sequence[Output]) -> list[int]:
+    """Which of them a fence's caption may belong to. A replay is one only where there is no other."""
+    visual = [index for index, output in enumerate(outputs) if _is_visual(output)]
+    return [index for index in visual if not isinstance(outputs[index], Replay)] or visual
+
+
 def _by_block(
     page: Page, outputs: Mapping[Place, tuple[Output, ...]], problems: list[Problem]
 ) -> dict[Place, Labelling]:
@@ -58,7 +64,8 @@ def _by_block(
     for own in page.labellings:
         if not all(place in outputs for place in own.places):
             continue
-        if showing := [place for place in own.places if any(map(_is_visual, outputs[place]))]:
+        places = [place for place in own.places for _ in outputs[place]]
+        if showing := [places[index] for index in _labelled([each for place in own.places for each in outputs[place]])]:
             inherited = found.get(showing[-1], own)
             found[showing[-1]] = replace(
                 own,
@@ -77,11 +84,13 @@ def _by_block(
 
 def _grouped(outputs: tuple[Output, ...], labelling: Labelling | None) -> list[Exhibit]:
     """A fence's caption spans its figures, or else its tables, apart from those that `display` gave their own."""
-    alt = labelling.alt if labelling else None
-    exhibits = [Exhibit((output,), alt, getattr(output, "caption", None), kind=_kind(output)) for output in outputs]
+    alt, visual = labelling.alt if labelling else None, _labelled(outputs)
+    exhibits = [
+        Exhibit((output,), alt if index in visual else None, getattr(output, "caption", None), kind=_kind(output))
+        for index, output in enumerate(outputs)
+    ]
     if not labelling or (labelling.caption is None and not labelling.label):
         return exhibits
-    visual = [index for index, output in enumerate(outputs) if _is_visual(output)]
     free = [index for index in visual if exhibits[index].caption is None]
     if not free:
         own = exhibits[visual[0]]

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from lessonbake.figures.plan import Run
 from lessonbake.layout import CONTENT
@@ -18,24 +19,25 @@ def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]
         return None
     if run.original and run.original in results and results[run.original].failure:
         return None
-    block = run.blocks[failure.step]
-    own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
-    line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else block.fence
     advice = _continue_advice(run, failure, results, page_runs) or failure.advice
     if failure.missing_name in {name for each in run.blocks for name in each.changed_names} and not run.first_asked:
         advice = "Each `like=` line takes the place of the original's, so it can use only what is set above that one."
-    calls = _calls(run, failure.frames)
     if run.first_asked:
         page, quote = run.first_asked
-        message = f"the variant {run.name} fails: {failure.message}"
-        return Problem(page.file, quote.line, message, "The original runs, so try other values.", quote.source, calls)
+        message, advice = f"the variant {run.name} fails: {failure.message}", "The original runs, so try other values."
+        return Problem(page.file, quote.line, message, advice, quote.source, calls(run, failure.frames))
+    own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
     if run.original and own_frames and _is_copied(run, own_frames[-1]):
         message = f"with these values, the program fails: {failure.message}"
-        return Problem(run.page.file, run.blocks[0].fence, message, advice, details=calls)
-    is_obvious = len(failure.frames) <= 1 and failure.is_at_last_frame
-    return Problem(
-        run.page.file, line, failure.message, advice, failure.missing_name or "", () if is_obvious else calls
-    )
+        return Problem(run.page.file, run.blocks[0].fence, message, advice, details=calls(run, failure.frames))
+    return failure_problem(run, replace(failure, advice=advice))
+
+
+def failure_problem(run: Run, failure: Failure) -> Problem:
+    own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
+    line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else run.blocks[failure.step].fence
+    details = () if len(failure.frames) <= 1 and failure.is_at_last_frame else calls(run, failure.frames)
+    return Problem(run.page.file, line, failure.message, failure.advice, failure.missing_name or "", details)
 
 
 def _is_copied(run: Run, frame: Frame) -> bool:
@@ -51,8 +53,8 @@ def _line(run: Run, frame: Frame) -> int:
     return block.lines[min(frame.line, len(block.lines)) - 1] if block.lines else block.fence
 
 
-def _calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
-    calls = []
+def calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
+    lines = []
     for frame in frames[-_MOST_CALLS_SHOWN:]:
         if isinstance(frame.source, int):
             place = f"{run.page.file}:{_line(run, frame)}"
@@ -60,8 +62,8 @@ def _calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
             path = posixpath.join(CONTENT, run.page.folder, frame.source.replace("\\", "/"))
             place = f"{posixpath.normpath(path)}:{frame.line}"
         function = "" if frame.function in ("<module>", "") else f", in {frame.function}"
-        calls.append(f"at {place}{function}" + (f": {frame.code}" if frame.code else ""))
-    return tuple(calls)
+        lines.append(f"at {place}{function}" + (f": {frame.code}" if frame.code else ""))
+    return tuple(lines)
 
 
 def _continue_advice(run: Run, failure: Failure, results: Mapping[Run, Result], page_runs: Sequence[Run]) -> str | None:

@@ -1,15 +1,16 @@
 """Every page's figures, from a plan and its results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lessonbake.figures.exhibits import Exhibit, arrange
 from lessonbake.figures.failures import problem_of
-from lessonbake.figures.plan import Plan, Run
+from lessonbake.figures.plan import Ask, Plan, Run
+from lessonbake.figures.proofs import Proof, Prover, RunAll
 from lessonbake.figures.quoted import Answerer, RunJobs
 from lessonbake.figures.volatile import is_volatile
 from lessonbake.problems import Problem
-from lessonbake.read.model import Phrase, Place, Quote
+from lessonbake.read.model import Phrase, Place, Quote, Task
 from lessonbake.runtime.records import Result, Value
 
 
@@ -21,6 +22,10 @@ class Figures:
     exhibits: dict[Place, tuple[Exhibit, ...]]
     answered_at_home: set[Quote] = field(default_factory=set)  # by the block above, as against a named program
     volatile: set[Quote] = field(default_factory=set)
+    runs: Sequence[Run] = ()  # of its programs
+    asks: dict[Quote, Ask] = field(default_factory=dict)
+    files_read: dict[Place, frozenset[str]] = field(default_factory=dict)  # by the end of each block
+    proofs: dict[Task, Proof] = field(default_factory=dict)
 
     def value(self, quote: Quote | None) -> str:
         """With a stand-in for one that is missing, so that the rest of the page can still be checked."""
@@ -37,13 +42,19 @@ def gather_figures(
     problems += filter(None, (problem_of(run, results, plan.programs[run.page.path]) for run in results))
     figures = {}
     for page in plan.pages:
-        outputs = {
-            Place(position, index): () if run.blocks[index].options.quiet else step.outputs
-            for position, run in enumerate(plan.programs[page.path])
+        runs = plan.programs[page.path]
+        steps = {
+            Place(position, index): step
+            for position, run in enumerate(runs)
             if run in results
             for index, step in enumerate(results[run].steps)
         }
-        figures[page.path] = Figures({}, arrange(page, outputs, problems))
+        quiet = {place for place in steps if runs[place.program].blocks[place.block].options.quiet}
+        outputs = {place: () if place in quiet else step.outputs for place, step in steps.items()}
+        files_read = {place: step.files for place, step in steps.items()}
+        figures[page.path] = Figures({}, arrange(page, outputs, problems), runs=runs, files_read=files_read)
+    for ask in plan.asks:
+        figures[ask.page.path].asks[ask.quote] = ask
     for ask, answer in Answerer(plan, results, problems).answer_all(run_jobs):
         if isinstance(answer, Value):
             own = figures[ask.page.path]
@@ -53,3 +64,17 @@ def gather_figures(
             if is_volatile(ask):
                 own.volatile.add(ask.quote)
     return figures
+
+
+def prove_tasks(
+    plan: Plan, results: Mapping[Run, Result], figures: Mapping[str, Figures], run_all: RunAll, problems: list[Problem]
+) -> None:
+    """Adds the proofs to `figures`. A task that starts from a program that failed is passed over."""
+    tasks = []
+    for page in plan.pages:
+        for task in page.tasks:
+            start = None if task.after is None else plan.programs[page.path][task.after]
+            if not task.is_broken and (not start or (start in results and not results[start].failure)):
+                tasks.append((page, task))
+    for (path, task), proof in Prover(run_all, problems).prove(tasks).items():
+        figures[path].proofs[task] = proof

@@ -46,7 +46,7 @@ class Luck:
 
 def jobs_on_other_seeds(plan: Plan, seeds: int) -> list[Job]:
     """Every run's job for the first seed, then for the second. Programs that share a seed go on sharing one."""
-    jobs = [replace(job, steps=tuple(replace(step, draws=False) for step in job.steps)) for job in plan.jobs()]
+    jobs = [job.unseen() for job in plan.jobs()]
     return [_reseeded(job, offset) for offset in range(1, seeds + 1) for job in jobs]
 
 

@@ -27,6 +27,7 @@ class Run:
     name: str  # for messages
     original: "Run | None" = None  # of a variant or a `like=` copy
     first_asked: tuple[Page, Quote] | None = None  # of a variant
+    swaps: tuple[tuple[str, str], ...] = ()  # of a variant
     questions: dict[int, dict[Question, None]] = field(default_factory=lambda: defaultdict(dict))  # by block
     keep: set[str] = field(default_factory=set)
 
@@ -44,9 +45,8 @@ class Run:
             for index, block in enumerate(self.blocks)
         )
         program, language = self.program, self.page.settings.language
-        return Job(
-            steps, self.page.folder, program.seed, program.timeout, program.world, language, frozenset(self.keep)
-        )
+        job = Job(steps, self.page.folder, program.seed, program.timeout, program.world, language)
+        return replace(job, keep=frozenset(self.keep), shows_robot=program.replay)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class Plan:
             blocks = original.blocks
             for name, value in program.swaps:
                 blocks = with_swap(blocks, Swap(name, value, None), program.name)
-            variant = Run(owner, original.program, blocks, f"`{program}`", original, (page, quote))
+            variant = Run(owner, original.program, blocks, f"`{program}`", original, (page, quote), program.swaps)
             self._variants[original, program.swaps] = variant
         return self._variants[original, program.swaps]
 

@@ -4,10 +4,12 @@ import pickle
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from bugbot.host import WORLDS
 from lessonbake.figures.plan import ALWAYS_KNOWN, Ask, Plan, Run
 from lessonbake.figures.references import Reference
 from lessonbake.problems import Problem, Slip
-from lessonbake.runtime.records import Answer, Job, Refusal, Result, Step, StepResult, Text, Value, Verdict
+from lessonbake.runtime.answers import job_for_mixing
+from lessonbake.runtime.records import Answer, Job, Refusal, Result, StepResult, Value, Verdict
 from lessonbake.runtime.spelling import did_you_mean
 
 RunJobs = Callable[[Sequence[Job]], list[Result]]
@@ -130,8 +132,7 @@ class Answerer:
             message = f"`{reference.source}` could mean the program's own record or its variable `{variable}`"
             raise Slip(message, f"Rename the variable, or reach it with {inside}.")
         if variable == "printed":
-            outputs = (output for step in result.steps for output in step.outputs)
-            return pickle.dumps("".join(output.text for output in outputs if isinstance(output, Text)))
+            return pickle.dumps(result.printed)
         if (data := result.kept.get(variable)) is None:
             advice = did_you_mean(variable, [*names, *_RECORDS], "Only its top-level variables can be quoted.")
             raise Slip(f"{run.name} has no variable `{variable}` at its end", advice)
@@ -148,7 +149,6 @@ def _where_it_runs(ask: Ask) -> str:
 
 
 def _job_for(asks: list[Ask], given: dict[str, bytes]) -> Job:
-    page = asks[0].page
-    step = Step("import math\n", questions=tuple(dict.fromkeys(ask.question for ask in asks)))
-    settings = page.settings
-    return Job((step,), page.folder, settings.seed, settings.timeout, settings.world, settings.language, given=given)
+    page, settings = asks[0].page, asks[0].page.settings
+    like = Job((), page.folder, settings.seed, settings.timeout, WORLDS[0], settings.language)
+    return job_for_mixing(like, (ask.question for ask in asks), given)

@@ -73,6 +73,7 @@ def typed_numbers(page: Page, runs: Sequence[Run], results: Mapping[Run, Result]
 def _literals(page: Page) -> set[float]:
     """Those in its code, in its fences of Python that do not run, and in its quotes."""
     codes = [block.code for program in page.programs for block in program.blocks]
+    codes += [block.code for task in page.tasks for block in (task.starter, task.solution, task.mark)]
     codes += [each.content for each in page.tokens if each.type == "fence" and each.info.strip().lower() in PYTHON]
     codes += [f"({quote.question.expression}\n)" for quote in page.quotes if not quote.question.is_claim]
     literals = set()

@@ -16,7 +16,7 @@ from lessonbake.read.model import Page, Site
 
 FOLDER = "_figures"
 
-_SHOWN = re.compile(r'<span class="?quote"?>([^<]*)|<samp>([^<]*)|<td class="?number"?>([^<]*)|_figures/(\w+)')
+_SHOWN = re.compile(r'<span class="?quote\b[^>]*>([^<]*)|<samp>([^<]*)|<td class="?number"?>([^<]*)|_figures/(\w+)')
 _REDEPLOY = "Run `lessonbake build`, and deploy site/ again."
 
 

@@ -5,6 +5,9 @@
   own.remove();
   let shownHead = document.head.innerHTML;
   let shownBody = document.body.innerHTML;
+  const SCRIPTS = "script:not([type$=json])";
+  const loads = (root) => [...root.head.querySelectorAll(`link, style, ${SCRIPTS}`)].map((each) => each.outerHTML).join();
+  const shownLoads = loads(document);
   let shownProblems = "[]";
   let updating = Promise.resolve();
   let events;
@@ -54,14 +57,14 @@
     page.querySelector("script[data-build]")?.remove();
     if (page.head.innerHTML === shownHead && page.body.innerHTML === shownBody) return;
     // New styles and the author's own scripts need a real load, after which the browser restores the scroll.
-    const loads = (root) => [...root.querySelectorAll("head link, head style")].map((each) => each.outerHTML).join();
-    if (loads(page) !== loads(document) || page.querySelector("script")) return location.reload();
+    if (loads(page) !== shownLoads || page.querySelector(`body ${SCRIPTS}`)) return location.reload();
     [shownHead, shownBody] = [page.head.innerHTML, page.body.innerHTML];
     const { scrollX, scrollY } = window;
     const open = new Set(folds().filter(([, fold]) => fold.open).map(([name]) => name));
     document.title = page.title;
     document.body.replaceWith(page.body);
     for (const [name, fold] of folds()) fold.open ||= open.has(name);
+    document.dispatchEvent(new Event("lessonbake:swapped"));
     scrollTo(scrollX, scrollY);
   }
 

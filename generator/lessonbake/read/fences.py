@@ -4,7 +4,7 @@ from markdown_it.token import Token
 
 from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block
-from lessonbake.read.options import read_info, running_fences
+from lessonbake.read.options import BlockOptions, read_info, running_fences, task_role
 from lessonbake.read.programs import Fence
 
 _TO_SHOW = "To show it as an example, put a longer fence around it."
@@ -17,13 +17,11 @@ def find_fences(file: str, tokens: list[Token], problems: list[Problem]) -> list
         line = token.map[0] + 1 if token.map else 0
         if token.type == "fence":
             options, slips = read_info(token.info)
-            if slip := _left_open(token, options is not None):
+            if slip := _left_open(token, bool(options or task_role(token.info))):
                 slips.append(slip)
             problems += [slip.at(file, line) for slip in slips]
             if options:
-                code = token.content if token.content.endswith("\n") or not token.content else token.content + "\n"
-                lines = tuple(range(line + 1, line + 1 + code.count("\n")))
-                fences.append(Fence(Block(code, lines, line, options), is_broken=bool(slips)))
+                fences.append(Fence(block_of(token, options), is_broken=bool(slips)))
                 token.type = "blocks"
         elif token.type == "code_block":
             advice = f"Indent it only as far as the text around it. {_TO_SHOW}"
@@ -36,6 +34,12 @@ def find_fences(file: str, tokens: list[Token], problems: list[Problem]) -> list
             if not (is_code_span and token.content.count("```") > 1):
                 problems += _strays(file, line, token.content, "Markdown reads this block as prose", advice)
     return sorted(fences, key=lambda fence: fence.block.fence)
+
+
+def block_of(fence: Token, options: BlockOptions) -> Block:
+    line = (fence.map or [0])[0] + 1
+    code = fence.content if fence.content.endswith("\n") or not fence.content else fence.content + "\n"
+    return Block(code, tuple(range(line + 1, line + 1 + code.count("\n"))), line, options)
 
 
 def swallowed_by_html(file: str, line: int, markup: str) -> list[Problem]:

@@ -67,10 +67,32 @@ class Program:
     blocks: tuple[Block, ...]
     seed: int
     timeout: float
-    world: str
+    world: str  # a built-in one's name, or JSON
     browser: str
+    replay: bool
     like: int | None = None  # the program that it copies
     is_broken: bool = False  # a problem was reported in reading it, and running it would only add noise
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    title: str
+    line: int
+    starter: Block
+    solution: Block
+    mark: Block
+    from_solution: frozenset[str]  # the `x` of each `solution.x` in the marking code
+    after: int | None  # the program at whose end the reader starts
+    input: str
+    seed: int  # the first
+    seeds: int
+    timeout: float  # on each seed
+    world: str
+    browser: str
+    replay: bool
+    reveal: bool
+    is_broken: bool = False  # its world has a problem
 
 
 @dataclass(frozen=True)
@@ -102,12 +124,14 @@ class Page:
     description: Phrase
     tokens: list[Token]
     programs: tuple[Program, ...]
+    tasks: tuple[Task, ...]
     quotes: tuple[Quote, ...]
     labellings: tuple[Labelling, ...]
     headings: tuple[Heading, ...]
     equations: dict[str, int]  # the number of each labelled equation
     anchors: frozenset[str]
     problems: tuple[Problem, ...]  # those found in reading it
+    world_files: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:
@@ -120,6 +144,13 @@ class Page:
     @property
     def address(self) -> str:
         return address_of(self.path)
+
+    @property
+    def runnables(self) -> tuple[Program | Task, ...]:
+        return *self.programs, *self.tasks
+
+    def task_name(self, index: int, word: str) -> str:
+        return f"{word} {index + 1}" if len(self.tasks) > 1 else word
 
     def program_named(self, name: str) -> int | None:
         return next((index for index, program in enumerate(self.programs) if program.name == name), None)
@@ -139,7 +170,7 @@ class Site:
     content: Path
     settings: SiteSettings
     pages: Mapping[str, Page]  # by path, without the drafts; each is parsed when it is first asked for
-    digests: dict[str, str]  # of each page's text
+    digests: dict[str, str]  # of the text of each page and YAML file
     drafts: frozenset[str]
     unreadable: frozenset[str]  # pages that have been reported, so links to them need not be
     lessons: dict[str, Lesson]  # by path, in the courses' order

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ from lessonbake.read import values
 from lessonbake.runtime.spelling import did_you_mean, listed, nearest
 
 PYTHON = ("python", "py", "python3", "py3")
+
+Flags = Mapping[str, tuple[str, object]]  # the field that each sets, and to what
+Valued = Mapping[str, Callable[[str], object]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class BlockOptions:
     timeout: float | None = None
     world: str | None = None
     browser: str | None = None
+    replay: bool | None = None
 
 
 def _program_name(text: str) -> str:
@@ -42,7 +46,7 @@ def _program_name(text: str) -> str:
     return text
 
 
-_FLAGS: dict[str, tuple[str, object]] = {
+_FLAGS: Flags = {
     "continue": ("continues", True),
     "show": ("code", "show"),
     "fold": ("code", "fold"),
@@ -50,17 +54,17 @@ _FLAGS: dict[str, tuple[str, object]] = {
     "quiet": ("quiet", True),
     "volatile": ("volatile", True),
 }
-_VALUED: dict[str, Callable[[str], object]] = {
+_VALUED: Valued = {
     "id": _program_name,
     "like": _program_name,
     "raises": values.matching(r"[\w.]+", "an error's name", "Write one, as in `raises=ValueError`."),
-    "input": lambda text: re.sub(r"\\([n\\])", lambda escape: "\n" if escape[1] == "n" else "\\", text) + "\n",
+    "input": values.typed_lines,
     "alt": str,
     "caption": str,
     "label": values.label,
     **values.RUN_SETTINGS,
 }
-_TASK_ROLES = ("starter", "solution", "mark")
+TASK_ROLES = ("starter", "solution", "mark")
 _WORD = re.compile(
     r"""(?P<name>[^\s=,]+)
         (?:\s*=\s*(?:(?P<mark>["'])(?P<quoted>(?:\{\{.{0,2000}?\}\}|\\.|(?!(?P=mark)).)*+)(?P=mark)|(?P<bare>[^\s,]*)))?
@@ -69,7 +73,7 @@ _WORD = re.compile(
 )
 _RUNNING_FENCE = re.compile(
     r"^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)?(`{3,}|~{3,})"
-    rf"[ \t]*(?:{'|'.join(PYTHON)})(?:[ \t]+\S+)*?[ \t]+(?:run|solution)\b",
+    rf"[ \t]*(?:{'|'.join(PYTHON)})(?:[ \t]+\S+)*?[ \t]+(?:run|solution|starter|mark)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -79,25 +83,43 @@ def running_fences(text: str) -> list[re.Match[str]]:
     return list(_RUNNING_FENCE.finditer(text))
 
 
+def task_role(info: str) -> str | None:
+    """Which part of a task the fence is, if any."""
+    language, *words = [word["name"].lower() for word in _WORD.finditer(info)] or [""]
+    return next((word for word in words if word in TASK_ROLES), None) if language in PYTHON else None
+
+
 def read_info(info: str) -> tuple[BlockOptions | None, list[Slip]]:
     """The options that are right, or None for a fence that does not run; and the slips."""
     words = list(_WORD.finditer(info))
     names = [word["name"].lower() for word in words]
+    if role := task_role(info):
+        advice = f"Write `python {role}` alone. A task's options go on its `::: task` line."
+        extra = [word[0] for word in words[1:] if word[0].lower() != role]
+        return None, [Slip(f"a `{role}` fence takes no options", advice, extra[0])] if extra else []
     if "run" not in names[1:]:
         return None, [slip] if (slip := _nearly_runs(names)) else []
-    slips = []
+    found, slips = read_options(info[words[0].end() :], _FLAGS, _VALUED)
     if names[0] not in PYTHON:
         advice = did_you_mean(names[0], ["python"], "Remove `run`, or start the fence with `python run`.")
-        slips.append(Slip(f"only Python blocks can run, and this one says `{words[0][0]}`", advice, words[0][0]))
+        slips.insert(0, Slip(f"only Python blocks can run, and this one says `{words[0][0]}`", advice, words[0][0]))
+    if title := next((word["quoted"] for word in words if word["name"].lower() == "fold"), None):
+        found["fold_title"] = title
+    if found.get("continues") and "like" in found:
+        slips.append(Slip("`like=` makes a new program, so it cannot also `continue`", "Keep one.", "continue"))
+    return BlockOptions(**found), slips
+
+
+def read_options(text: str, flags: Flags, valued: Valued) -> tuple[dict[str, Any], list[Slip]]:
+    """Those that are right, by field; and the slips."""
     found: dict[str, Any] = {}
     typed: dict[str, str] = {}
-    for word in words[1:]:
+    slips = []
+    for word in _WORD.finditer(text):
         try:
             if word[0].lower() == "run":
                 continue
-            field, value = _option(word)
-            if word["name"].lower() == "fold" and word["quoted"]:
-                found["fold_title"] = word["quoted"]
+            field, value = _option(word, flags, valued)
             if field in found:
                 raise Slip(f"`{typed[field]}` and `{word[0]}` cannot both stand", "Keep one.")
             found[field], typed[field] = value, word[0]
@@ -105,20 +127,18 @@ def read_info(info: str) -> tuple[BlockOptions | None, list[Slip]]:
             slips.append(Slip(slip.message, slip.advice, word[0]))
             if word["bare"] is not None or word["name"][0] in "\"'“”‘’":  # the rest may be more of the same value
                 break
-    if found.get("continues") and "like" in found:
-        slips.append(Slip("`like=` makes a new program, so it cannot also `continue`", "Keep one.", "continue"))
-    return BlockOptions(**found), slips
+    return found, slips
 
 
-def _option(word: re.Match[str]) -> tuple[str, object]:
+def _option(word: re.Match[str], flags: Flags, valued: Valued) -> tuple[str, object]:
     name = word["name"].lower()
     has_value = word["quoted"] is not None or word["bare"] is not None
-    if name in _FLAGS or name == "run":
+    if name in flags or name == "run":
         if has_value and not (name == "fold" and word["quoted"]):
             raise Slip(f"`{name}` takes no value", f"Write `{name}` alone.")
-        return _FLAGS[name]
-    if name not in _VALUED:
-        known = [*_FLAGS, *(f"{option}=" for option in _VALUED)]
+        return flags[name]
+    if name not in valued:
+        known = [*flags, *(f"{option}=" for option in valued)]
         otherwise = f"The options are {listed(known)}. A value with spaces in it needs quote marks."
         raise Slip(f"unknown option `{word['name']}`", did_you_mean(name + "=" * has_value, known, otherwise))
     if word["quoted"] is not None:
@@ -128,7 +148,7 @@ def _option(word: re.Match[str]) -> tuple[str, object]:
     elif text[0] in "\"'“”‘’":
         raise Slip(f"the value of `{name}=` needs a straight quote mark at each end", f'Write {name}="…".')
     try:
-        return name, _VALUED[name](text)
+        return name, valued[name](text)
     except Slip as slip:
         raise Slip(f"`{name}=` {slip.message}", slip.advice) from None
 
@@ -139,15 +159,14 @@ def _nearly_runs(names: list[str]) -> Slip | None:
     advice = "Start the fence with `python run`."
     if words[:1] == ["run"]:
         return Slip("`run` comes after the language", advice, "run")
+    if words[:1] == ["solution"]:
+        return Slip("`solution` comes after the language", "Start the fence with `python solution`.", "solution")
     if not words or words[0] not in PYTHON:
         return None
     for word in words[1:]:
-        if word in _TASK_ROLES:
-            return Slip(
-                f"a `{word}` fence belongs to a marked task, which this version cannot build",
-                f"Remove the fence; or remove `{word}`, and its code is published.",
-                word,
-            )
+        if role := word if word in TASK_ROLES else nearest(word, TASK_ROLES, cutoff=0.8):
+            message = "this fence looks meant for a task, but would be published as plain code"
+            return Slip(message, f"Write `python {role}`.", word)
         if word in ("run", "exec") or nearest(word, ["run"], cutoff=0.6):
             return Slip("this fence looks meant to run, but would not", advice, word)
         if word in _FLAGS or word in _VALUED:

@@ -53,7 +53,7 @@ def _slug(text: Phrase) -> str:
 
 def shape_containers(file: str, tokens: list[Token], problems: list[Problem]) -> None:
     for index, token in enumerate(tokens):
-        if token.type != "container_open" or token.info == "details":
+        if token.type != "container_open" or token.info not in ("faq", "lessons"):
             continue
         assert token.map is not None
         if token.info == "faq" and not _mark_questions(tokens, index):

@@ -15,6 +15,7 @@ from lessonbake.read.programs import Fence, ProgramReader
 from lessonbake.read.prose import ProseReader
 from lessonbake.read.settings import PageSettings, SiteSettings, read_front_matter
 from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
+from lessonbake.read.tasks import read_tasks
 
 
 def read_page(path: str, text: str, site: SiteSettings) -> Page:
@@ -34,6 +35,12 @@ def read_body(path: str, settings: PageSettings, body: str, problems: list[Probl
     fences = find_fences(file, tokens, problems)
     programs, shown = ProgramReader(file, settings, problems).read(fences)
     prose = ProseReader(file, shown, env.get("references", {}), problems)
+    tasks = read_tasks(file, tokens, programs, settings, problems)
+    for token in tokens:
+        if token.type == "container_open" and "task" in token.meta:
+            task = tasks[token.meta["task"]]
+            prose.label(task.id, task.line)
+            token.children = prose.markdown(task.title, task.line)
     take_own_anchors(tokens, prose)
     _check_footnotes(file, env, problems)
     title = prose.phrase(*settings.title) if settings.title else ()
@@ -56,6 +63,7 @@ def read_body(path: str, settings: PageSettings, body: str, problems: list[Probl
         description=description,
         tokens=tokens,
         programs=programs,
+        tasks=tasks,
         quotes=tuple(dict.fromkeys(prose.quotes)),
         labellings=labellings,
         headings=headings,
@@ -78,7 +86,9 @@ def _check_footnotes(file: str, env: dict[str, Any], problems: list[Problem]) ->
 
 
 def _was_only_a_comment(token: Token) -> bool:
-    return token.type == "html_block" and all(isinstance(each, str) and each.isspace() for each in token.meta["pieces"])
+    return token.type == "html_block" and all(
+        isinstance(each, str) and not each.strip() for each in token.meta["pieces"]
+    )
 
 
 def _labellings(

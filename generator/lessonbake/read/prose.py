@@ -37,7 +37,7 @@ class ProseReader:
             token.type, token.meta = "tex", {"tex": "\n" + token.content, "display": True, "label": None}
         if token.type == "inline":
             self._read_inline(token.children or [], token.content, line, None)
-        elif token.type == "container_open":
+        elif token.type == "container_open" and token.info != "task":
             token.children = self.markdown(token.content, line)
         else:
             self._read_token(token, line, None, HtmlReader())
@@ -92,7 +92,7 @@ class ProseReader:
         elif token.type == "tex":
             self._read_tex(token, line, home)
         elif token.type in ("html_block", "html_inline"):
-            meta["pieces"] = self._read_html(token.content, line, home, html)
+            meta["pieces"], meta["in_text"] = self._read_html(token.content, line, home, html)
         elif token.type in ("link_open", "image"):
             meta["link"] = self._link(str(token.attrs.get("href", token.attrs.get("src"))), line)
             meta["title"] = self.phrase(str(token.attrs.get("title", "")), line, home)
@@ -133,19 +133,24 @@ class ProseReader:
                 self._report(Slip(f"this equation's name {slip.message}", slip.advice, label), last_line)
             self.equations.setdefault(label, len(self.equations) + 1)
 
-    def _read_html(self, markup: str, line: int, home: Place | None, html: HtmlReader) -> list[str | Quote | Link]:
-        pieces: list[str | Quote | Link | None] = []
+    def _read_html(
+        self, markup: str, line: int, home: Place | None, html: HtmlReader
+    ) -> tuple[list[str | Quote | Link], set[int]]:
+        """Its pieces, and the places among them that are between tags."""
+        pieces: list[str | Quote | Link] = []
+        in_text = set()
         line_at = _lines_of(markup, line)
         for offset, piece in html.read(markup):
             if isinstance(piece, Prose):
+                in_text.add(len(pieces))
                 self._problems += swallowed_by_html(self._file, line_at(offset), piece.text)
             elif isinstance(piece, Anchor):
                 self.anchors.setdefault(piece.name, line_at(offset))
             elif isinstance(piece, Address):
-                pieces.append(self._link(piece.text, line_at(offset)))
+                pieces.append(self._link(piece.text, line_at(offset)) or "")
             else:
-                pieces.append(piece if isinstance(piece, str) else self._quote(piece, line_at(offset), home))
-        return [piece for piece in pieces if piece]
+                pieces.append(piece if isinstance(piece, str) else self._quote(piece, line_at(offset), home) or "")
+        return pieces, in_text
 
 
 def as_phrase(tokens: Iterable[Token]) -> Phrase:

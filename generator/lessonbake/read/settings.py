@@ -42,6 +42,7 @@ class SiteSettings:
     timeout: float = 30
     world: str = WORLDS[0]
     browser: str = "on"
+    replay: bool = True
     strings: tuple[tuple[str, str], ...] = ()  # the English, and its translation
 
     def say(self, text: str) -> str:
@@ -51,13 +52,14 @@ class SiteSettings:
 
 @dataclass(frozen=True)
 class PageSettings:
-    """The first five are the site's, unless the page sets them."""
+    """The first six are the site's, unless the page sets them."""
 
     language: str
     seed: int
     timeout: float
     world: str
     browser: str
+    replay: bool
     title: Located | None = None
     description: Located | None = None
     author: tuple[str, ...] = ()

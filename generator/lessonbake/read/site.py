@@ -13,6 +13,8 @@ from lessonbake.read import paths
 from lessonbake.read.model import Lesson, Page, Site, address_of
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings, is_draft, read_site_settings
+from lessonbake.read.values import is_world_file
+from lessonbake.read.world_files import WorldFiles
 
 SETTINGS = "site.yaml"
 MAX_FILE_BYTES = 5_000_000
@@ -21,12 +23,14 @@ MAX_FILE_BYTES = 5_000_000
 class _Pages(Mapping[str, Page]):
     """Keeps a page only while something else does, so that a large site need not be in memory at once."""
 
-    def __init__(self, texts: dict[str, str], settings: SiteSettings) -> None:
-        self._texts, self._settings = texts, settings
+    def __init__(self, texts: dict[str, str], settings: SiteSettings, worlds: WorldFiles) -> None:
+        self._texts, self._settings, self._worlds = texts, settings, worlds
         self._parsed: WeakValueDictionary[str, Page] = WeakValueDictionary()
 
     def __getitem__(self, path: str) -> Page:
-        page = self._parsed[path] = self._parsed.get(path) or read_page(path, self._texts[path], self._settings)
+        if not (page := self._parsed.get(path)):
+            text = self._texts[path]
+            page = self._parsed[path] = self._worlds.placed_in(read_page(path, text, self._settings), text)
         return page
 
     def __contains__(self, path: object) -> bool:
@@ -43,7 +47,9 @@ def read_site(project: Path, problems: list[Problem], with_drafts: bool = False)
     """A page's own problems are in that Page."""
     content = (project / CONTENT).resolve()
     files = _list_files(content)
-    settings = _read_settings(content, files, problems)
+    yaml_texts = {path: _text_or_problems(content, path) for path in files if is_world_file(path)}
+    worlds = WorldFiles(yaml_texts)
+    settings = _read_settings(content, files, worlds, problems)
     texts: dict[str, str] = {}
     drafts, unreadable = set(), set()
     for path in files:
@@ -59,8 +65,8 @@ def read_site(project: Path, problems: list[Problem], with_drafts: bool = False)
         advice = "Take `draft: true` out of one." if drafts else f"Write one, as {CONTENT}/index.md."
         problems.append(Problem(CONTENT, 1, "there is no page to publish", advice))
     _check_addresses(texts, problems)
-    digests = {path: hashlib.sha256(text.encode()).hexdigest()[:32] for path, text in texts.items()}
-    pages = _Pages(texts, settings)
+    digests = {path: hashlib.sha256(str(text).encode()).hexdigest()[:32] for path, text in (texts | yaml_texts).items()}
+    pages = _Pages(texts, settings, worlds)
     site = Site(content, settings, pages, digests, frozenset(drafts), frozenset(unreadable), {}, frozenset(files))
     return replace(site, lessons=_number_lessons(site, problems))
 
@@ -97,12 +103,26 @@ def _read_text(content: Path, path: str, problems: list[Problem]) -> str | None:
     return None
 
 
-def _read_settings(content: Path, files: list[str], problems: list[Problem]) -> SiteSettings:
+def _text_or_problems(content: Path, path: str) -> str | list[Problem]:
+    """For a file whose problems matter only if it is used."""
+    problems: list[Problem] = []
+    text = _read_text(content, path, problems)
+    return problems if text is None else text
+
+
+def _read_settings(content: Path, files: list[str], worlds: WorldFiles, problems: list[Problem]) -> SiteSettings:
     for path in files:
         if path.lower() in (SETTINGS, "site.yml") and path != SETTINGS:
             problems.append(Problem(f"{CONTENT}/{path}", 1, "this file would be ignored", f"Rename it `{SETTINGS}`."))
-    text = _read_text(content, SETTINGS, problems) if SETTINGS in files else None
-    return read_site_settings(f"{CONTENT}/{SETTINGS}", text or "", problems)
+    text = (_read_text(content, SETTINGS, problems) if SETTINGS in files else None) or ""
+    settings = read_site_settings(f"{CONTENT}/{SETTINGS}", text, problems)
+    if not is_world_file(settings.world):
+        return settings
+    try:
+        worlds.find("", settings.world)
+    except Slip as slip:
+        problems.append(slip.at(f"{CONTENT}/{SETTINGS}", text.partition(settings.world)[0].count("\n") + 1))
+    return replace(settings, world="/" + settings.world.lstrip("/"))  # from the top, whatever the page's folder
 
 
 def _check_addresses(pages: Iterable[str], problems: list[Problem]) -> None:

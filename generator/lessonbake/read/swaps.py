@@ -19,7 +19,7 @@ class Swap:
 
 def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block, ...]:
     """Raises Slip unless the name has exactly one plain top-level assignment in the blocks."""
-    everything = [(index, found) for index, block in enumerate(blocks) for found in _assignments(block)]
+    everything = [(index, found) for index, block in enumerate(blocks) for found in top_level_assignments(block.code)]
     matches = [(index, found) for index, found in everything if found.name == swap.name]
     if not matches:
         names = {found.name for _, found in everything if found.is_plain}
@@ -40,13 +40,6 @@ def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block,
         message = f"program `{program}` assigns `{swap.name}` together with other names, on line {lines}"
         raise Slip(message, f"Give it a line of its own: `{swap.name} = …`.", swap.name)
     return (*blocks[:index], _swapped_block(blocks[index], assignment, swap), *blocks[index + 1 :])
-
-
-def _assignments(block: Block) -> list[Assignment]:
-    try:
-        return top_level_assignments(block.code)
-    except SyntaxError:  # its own run reports that, or expects it
-        return []
 
 
 def _swapped_block(block: Block, assignment: Assignment, swap: Swap) -> Block:

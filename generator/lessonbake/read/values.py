@@ -10,6 +10,7 @@ from lessonbake.runtime.spelling import did_you_mean, listed
 
 MAX_SEED = 2**32 - 1  # numpy's
 MAX_TIMEOUT = 86_400
+MAX_TASK_SEEDS = 100
 
 
 def flag(text: str) -> bool:
@@ -24,6 +25,16 @@ def seed(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) > MAX_SEED:
         raise Slip(f"is `{text}`, which is not a seed", f"Write a whole number from 0 to {MAX_SEED}.")
     return int(text)
+
+
+def seed_count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_TASK_SEEDS:
+        raise Slip(f"is `{text}`, which is not a number of seeds", f"Write a whole number from 1 to {MAX_TASK_SEEDS}.")
+    return int(text)
+
+
+def typed_lines(text: str) -> str:
+    return re.sub(r"\\([n\\])", lambda escape: "\n" if escape[1] == "n" else "\\", text) + "\n"
 
 
 def seconds(text: str) -> float:
@@ -47,7 +58,20 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 def browser(text: str) -> str:
     synonyms = {"true": "on", "yes": "on", "false": "off", "no": "off"}
+    if "://" in text:  # a mirror's
+        return url(text)
     return one_of("on", "off", "cdn")(synonyms.get(text.lower(), text))
+
+
+def is_world_file(text: str) -> bool:
+    return text.lower().endswith((".yaml", ".yml"))
+
+
+def world(text: str) -> str:
+    if not is_world_file(text) and text.lower() not in WORLDS:
+        otherwise = f"Choose from {listed(WORLDS)}, or name a file of your own, as in `{text}.yaml`."
+        raise Slip(f"cannot be `{text}`", did_you_mean(text, WORLDS, otherwise))
+    return text if is_world_file(text) else text.lower()
 
 
 def matching(pattern: str, what: str, advice: str) -> Callable[[str], str]:
@@ -59,7 +83,6 @@ def matching(pattern: str, what: str, advice: str) -> Callable[[str], str]:
     return check
 
 
-world = one_of(*WORLDS)
 label = matching(r"[^\W\d][\w:.-]*", "a label", "Use letters, digits and hyphens, as in `fig-loss`.")
 language = matching(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", "a language code", "Write one such as `en` or `pt-BR`.")
 url = matching(r"https?://\S+", "a web address", "Write the site's whole address, starting with `https://`.")
@@ -69,5 +92,6 @@ RUN_SETTINGS: dict[str, Callable[[str], object]] = {
     "timeout": seconds,
     "world": world,
     "browser": browser,
+    "replay": flag,
 }
 """Those that a block, a page and the site can each set."""

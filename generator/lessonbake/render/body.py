@@ -1,8 +1,10 @@
 """A page's tokens as HTML."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
+from urllib.parse import quote as quote_address
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
@@ -21,15 +23,20 @@ from lessonbake.render.outlines import Outlines
 _CONTAINERS = {
     "details": ('<details class="aside">', "</details>\n"),
     "faq": ('<div class="faq">\n', "</details>\n</div>\n"),
+    "hint": ('<details class="aside hint">', "</details>\n"),
+    "task": ("", "</section>\n"),
     "lessons": ('<div class="lessons">\n', "</div>\n"),
 }
+_HOLDS_ONLY_TEXT = re.compile(r"<(?:title|textarea|option|desc|m[ino]|mtext)\b[^<]*$", re.IGNORECASE)
 
 
 class BodyRenderer:
     def __init__(self, site: Site, page: Page, figures: Figures, outlines: Outlines, problems: list[Problem]) -> None:
         self._site, self._page, self._figures, self._outlines, self._problems = site, page, figures, outlines, problems
         self.links = Links(site, outlines, problems)
-        self.blocks = BlockRenderer(page, self._figures, self.render, problems)
+        self._say = site.settings.say
+        self._numbers = {quote: number for number, quote in enumerate(page.quotes)}
+        self.blocks = BlockRenderer(page, self._figures, self.render, self._say, problems)
         self.pages_linked: set[str] = set()
 
     def render(self, tokens: Sequence[Token]) -> str:
@@ -42,17 +49,22 @@ class BodyRenderer:
             case "inline":
                 return self.render(token.children or [])
             case "quote":
-                return f'<span class="quote">{escape(self._figures.value(meta["quote"]))}</span>'
+                return self._quote(meta["quote"])
+            case "claim_open" if meta.get("quote"):
+                return f'<span class="claim" data-q="{self._numbers[meta["quote"]]}">'
             case "quoting_code":
-                return f"<code>{escape(self._figures.fill(meta['phrase']))}</code>"
+                pieces = (escape(each) if isinstance(each, str) else self._quote(each) for each in meta["phrase"])
+                return f"<code>{''.join(pieces)}</code>"
             case "tex":
                 return self._tex(token)
             case "blocks":
                 return "".join(self.blocks.render(place) for place in meta["places"])
+            case "task_code":
+                return self.blocks.task_code(meta["task"], meta["role"]) if "task" in meta else ""
             case "fence":
                 return highlighted(token.content, "".join(unescapeAll(token.info).split()[:1]))
             case "html_block" | "html_inline":
-                return "".join(self._html_piece(piece) for piece in meta["pieces"])
+                return self._html(meta["pieces"], meta["in_text"])
             case "link_open":
                 return self._link(token, is_empty=tokens[index + 1].type == "link_close")
             case "image":
@@ -64,8 +76,7 @@ class BodyRenderer:
             case "table_close":
                 return "</table></div>\n"
             case "container_open":
-                title = f"<summary>{self.render(token.children or []) or 'Details'}</summary>\n"
-                return _CONTAINERS[token.info][0] + (title if token.info == "details" else "")
+                return self._container(token)
             case "container_close":
                 return _CONTAINERS[token.info][1]
             case "heading_open" if "question" in meta:
@@ -73,14 +84,40 @@ class BodyRenderer:
                 return f"{ending}<details><summary>{_standard(tokens, index)}"
             case "heading_close" if "question" in meta:
                 return f"</{token.tag}></summary>\n"
+            case "heading_close" if token.tag != "h1" and (anchor := tokens[index - 2].attrs.get("id")):
+                address, label = escape(quote_address(str(anchor))), escape(self._say("Link to this section"))
+                return f'<a class="anchor" href="#{address}" aria-label="{label}"></a></{token.tag}>\n'
             case "lesson_card":
                 return self._card(token.children or [])
         return _standard(tokens, index)
 
-    def _html_piece(self, piece: str | Quote | Link) -> str:
-        if isinstance(piece, Quote):
-            return escape(self._figures.value(piece))
-        return piece if isinstance(piece, str) else escape(self._follow(piece).href)
+    def _quote(self, quote: Quote | None, tag: str = "span") -> str:
+        """Its number is its place in the page's data."""
+        value = escape(self._figures.value(quote))
+        return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{value}</{tag}>' if quote else value
+
+    def _html(self, pieces: Sequence[str | Quote | Link], in_text: set[int]) -> str:
+        html = ""
+        for index, piece in enumerate(pieces):
+            if isinstance(piece, str | Link):
+                html += piece if isinstance(piece, str) else escape(self._follow(piece).href)
+            elif index in in_text and not _HOLDS_ONLY_TEXT.match(html, max(0, html.rfind("<"))):
+                html += self._quote(piece, "tspan" if html.rfind("<svg") > html.rfind("</svg") else "span")
+            else:
+                html += escape(self._figures.value(piece))
+        return html
+
+    def _container(self, token: Token) -> str:
+        opening, title = _CONTAINERS[token.info][0], self.render(token.children or [])
+        if token.info in ("details", "hint"):
+            return f"{opening}<summary>{title or escape(self._say(token.info.title()))}</summary>\n"
+        if "task" not in token.meta:
+            return opening
+        name = self._page.task_name(token.meta["task"], self._say("Task"))
+        return (
+            f'<section class="task" id="{escape(self._page.tasks[token.meta["task"]].id)}">\n'
+            f'<p class="task-title"><b>{escape(name)}</b> {title}</p>\n'
+        )
 
     def _follow(self, link: Link | None) -> Destination:
         destination = self.links.follow(self._page, link)
@@ -127,12 +164,14 @@ class BodyRenderer:
         except BadTex as slip:
             self._problems.append(slip.at(self._page.file, meta["line"] + slip.lines_in))
             return ""
+        numbers = " ".join(str(self._numbers[piece]) for piece in meta["phrase"] if isinstance(piece, Quote))
         if not meta["display"]:
-            return math
+            return f'<span class="formula" data-q="{numbers}">{math}</span>' if numbers else math
         label, tag = meta["label"], "div" if token.block else "span"
         anchor = f' id="{escape(label)}"' if label else ""
         number = f'<span class="equation-number">({self._page.equations[label]})</span>' if label else ""
-        return f'<{tag} class="equation"{anchor}>{math}{number}</{tag}>\n'
+        kind = f'class="equation formula" data-q="{numbers}"' if numbers else 'class="equation"'
+        return f"<{tag} {kind}{anchor}>{math}{number}</{tag}>\n"
 
 
 def _standard(tokens: Sequence[Token], index: int) -> str:

@@ -71,6 +71,7 @@ class Frame:
             language=(language or settings.language).replace("_", "-"),
             canonical="" if is_served_anywhere else self.addresses.whole(page.address),
             say=settings.say,
+            translations=dict(settings.strings),
             href=href,
             asset=lambda name: f"{href(f'{THEME_FOLDER}/{name}')}?v={self._theme.version}",
         )

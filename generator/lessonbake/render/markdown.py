@@ -10,13 +10,13 @@ from markdown_it.token import Token
 from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Link, Quote
 from lessonbake.render.links import Destination, is_elsewhere
-from lessonbake.render.mathml import Quoted, _group
+from lessonbake.render.mathml import Quoted, as_group
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=>|\+(?: |$)|-(?: |-*$)|=+$))", re.MULTILINE)
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
-# `_group` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
+# `as_group` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
 _AS_TEX = {0xF0000 + code: chr(code) for code in range(128)} | {
     0xF0000 + ord(char): tex
     for char, tex in {**{char: f"\\{char}" for char in "#$%&_{} "}, "\\": "\\backslash ", "^": "\\^{}"}.items()
@@ -85,7 +85,7 @@ class InlineWriter:
                 tex += piece
             else:
                 value = Quoted(self._figures.value(piece), piece.question.format)
-                tex += _group(value, tex, following if isinstance(following, str) else "")
+                tex += as_group(value, tex, following if isinstance(following, str) else "")
         dollars = "$$" if token.meta["display"] else "$"
         return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
 

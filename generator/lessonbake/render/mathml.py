@@ -50,7 +50,9 @@ def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
     """The strings are TeX. Raises BadTex."""
     tex = ""
     for piece, following in itertools.pairwise([*pieces, ""]):
-        tex += piece if isinstance(piece, str) else _group(piece, tex, following if isinstance(following, str) else "")
+        tex += (
+            piece if isinstance(piece, str) else as_group(piece, tex, following if isinstance(following, str) else "")
+        )
     if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
         advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
         raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
@@ -72,7 +74,7 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def _group(value: Quoted, before: str, after: str) -> str:
+def as_group(value: Quoted, before: str, after: str) -> str:
     if _is_in_text(before):
         return "{" + value.text.translate(_SHELTER) + "}"
     if number := _NUMBER.fullmatch(value.text.strip()):

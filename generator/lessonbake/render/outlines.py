@@ -26,12 +26,13 @@ class Outline:
         return (self.title, self.description) if anchor is None else self.names.get(anchor)
 
 
-def outline_of(page: Page, figures: Figures) -> Outline:
+def outline_of(page: Page, figures: Figures, say: Callable[[str], str]) -> Outline:
     exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
     names = {anchor: anchor for anchor in sorted(page.anchors)}
     names |= {heading.anchor: figures.fill(heading.text) for heading in page.headings}
-    names |= {exhibit.label: exhibit.name for exhibit in exhibits if exhibit.label}
-    names |= {label: f"Equation {number}" for label, number in page.equations.items()}
+    names |= {exhibit.label: f"{say(exhibit.kind)} {exhibit.number}" for exhibit in exhibits if exhibit.label}
+    names |= {label: f"{say('Equation')} {number}" for label, number in page.equations.items()}
+    names |= {task.id: page.task_name(index, say("Task")) for index, task in enumerate(page.tasks)}
     tags = tuple(filter(None, page.settings.tags))
     return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names, tags)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from lessonbake.browser.kit import Kit, KitUse
 from lessonbake.figures.gather import Figures
 from lessonbake.locks.deployed import receipt_for
 from lessonbake.problems import Problem
@@ -17,6 +18,7 @@ from lessonbake.render.markdown import InlineWriter
 from lessonbake.render.navigation import around_page, from_home
 from lessonbake.render.notebook import notebook_of, notebook_path
 from lessonbake.render.outlines import Look, Outlines
+from lessonbake.render.page_data import PageData, page_data
 from lessonbake.render.passages import Passages, search_record
 from lessonbake.render.views import Entry, Tag
 
@@ -29,9 +31,10 @@ class Rendered:
     looked_at: dict[Look, object]
     is_provisional: bool
     problems: list[Problem]
+    kit: KitUse
 
 
-def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines) -> Rendered:
+def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, kit: Kit | None) -> Rendered:
     site, settings, is_home = frame.site, page.settings, page.path == frame.home
     problems: list[Problem] = []
     renderer = BodyRenderer(site, page, figures, outlines, problems)
@@ -39,6 +42,7 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines) 
     title_end = 3 if opens_with_title else 0  # the heading's opening, its words and its closing
     heading, body = renderer.render(page.tokens[:title_end]), renderer.render(page.tokens[title_end:])
     renderer.links.add_listed_files(page)
+    data = page_data(site, page, figures, renderer.links.files, kit) if kit else PageData()
     needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
     entry = frame.entry(outlines, page.path)
     if is_home and not entry.description:
@@ -50,7 +54,7 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines) 
     notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say)
     context = {
         "heading": Markup(heading),
-        "body": Markup(body),
+        "body": Markup(body + data.marker),
         "needs_heading": needs_heading,
         "contents": [
             {"anchor": each.anchor, "level": each.level, "text": figures.fill(each.text)}
@@ -64,10 +68,12 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines) 
         **(from_home(frame, renderer.pages_linked, outlines) if is_home else {}),
     }
     html = frame.fill("home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language)
-    files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures}
+    files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures, **data.files}
     files |= receipt_for(page, figures, html) | ({notebook_path(page): notebook} if notebook else {})
     record = search_record(entry, settings.tags, passages.all)
-    return Rendered(files, record, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems)
+    return Rendered(
+        files, record, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems, data.kit
+    )
 
 
 def _about(frame: Frame, page: Page, entry: Entry) -> dict[str, object]:

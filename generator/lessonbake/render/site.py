@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lessonbake.browser.kit import Kit
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Site
@@ -21,8 +22,11 @@ if TYPE_CHECKING:
 
 
 class SiteRenderer:
-    def __init__(self, site: Site, theme: Theme, find_outline: Callable[[str], Outline | None]) -> None:
-        self._theme, self._find_outline = theme, find_outline
+    def __init__(
+        self, site: Site, theme: Theme, find_outline: Callable[[str], Outline | None], kit: Kit | None = None
+    ) -> None:
+        """Without a kit, pages are not offered to the browser."""
+        self._theme, self._find_outline, self._kit = theme, find_outline, kit
         self._frame = Frame(site, theme)
         self.home, self.branding = self._frame.home, self._frame.branding
 
@@ -34,7 +38,7 @@ class SiteRenderer:
     def page(self, page: Page, figures: Figures) -> "Rendered":
         from lessonbake.render.page import render_page  # which a build with nothing to render need not load
 
-        return render_page(self._frame, page, figures, Outlines(self._find_outline))
+        return render_page(self._frame, page, figures, Outlines(self._find_outline), self._kit)
 
     def shared_files(self, linked: Linked, problems: list[Problem]) -> dict[str, bytes]:
         """Those that belong to no page. A 404 page or a sitemap that is `linked` takes the place of the theme's."""
@@ -61,7 +65,7 @@ def rendering_problems(project: Path, site: Site, figures: Mapping[str, Figures]
 
     @functools.cache
     def find_outline(path: str) -> Outline:
-        return outline_of(site.pages[path], figures.get(path) or Figures({}, {}))
+        return outline_of(site.pages[path], figures.get(path) or Figures({}, {}), site.settings.say)
 
     renderer, problems = SiteRenderer(site, Theme(project), find_outline), list[Problem]()
     made, linked = list[str](), dict(renderer.branding.linked)

@@ -12,7 +12,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -22,7 +22,19 @@ from lessonbake.run.reads import ReadTracker
 from lessonbake.run.writes import WriteGuard
 from lessonbake.runtime import imports, seeds
 from lessonbake.runtime.program import RunningProgram
-from lessonbake.runtime.records import Answer, Event, Failure, Finished, Frame, Job, NeedsReplay, Output, Reads, Refusal
+from lessonbake.runtime.records import (
+    Answer,
+    Event,
+    Failure,
+    Finished,
+    Frame,
+    Job,
+    NeedsReplay,
+    Output,
+    Reads,
+    Refusal,
+    StepEnded,
+)
 from lessonbake.runtime.source import Source
 
 
@@ -102,6 +114,8 @@ class _Host:
             os._exit(0)  # a process that the program forked has run off the end of the block
         if isinstance(event, Finished | Failure):
             self._send(self._reads() | self._read_aside)
+        if isinstance(event, StepEnded) and self._tracker:
+            event = replace(event, files=self._tracker.files())
         self._send(event)
 
     def _send(self, event: Event | Touched | Reached | Reads) -> None:
@@ -109,7 +123,11 @@ class _Host:
         os.write(self._stream, self._marker)
 
     def _say_where(self, _: int, frame: FrameType | None) -> None:
+        self._send(self._reads())
         self._send(Reached(self._source.frames(reversed(list(traceback.walk_stack(frame))))))
+
+    def ask_for_input(self) -> None:
+        """There is nobody to ask."""
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
         if not processes.CAN_FORK or sum(not thread.daemon for thread in threading.enumerate()) > 1:

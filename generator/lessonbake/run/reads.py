@@ -74,6 +74,9 @@ class ReadTracker:
                 )
         return self._ledger.reads()
 
+    def files(self) -> frozenset[str]:
+        return self._ledger.reads().files
+
     @contextmanager
     def looking_away(self) -> Iterator[None]:
         was_busy, self._own_work.is_busy = self.is_busy, True

@@ -19,12 +19,14 @@ from lessonbake.run import processes
 from lessonbake.run.child import Orders, Reached, Touched, run_child
 from lessonbake.run.scratch import Scratch
 from lessonbake.runtime.records import (
+    MAX_PRINTED_BYTES,
     Answered,
     Asking,
     Event,
     Failure,
     Finished,
     Job,
+    Mark,
     Output,
     Question,
     Reads,
@@ -36,7 +38,6 @@ from lessonbake.runtime.records import (
 )
 from lessonbake.runtime.terminal import as_on_screen
 
-MAX_PRINTED_BYTES = 2_000_000
 MAX_DISPLAYED_BYTES = 100_000_000
 
 _POLL_SECONDS = 0.05
@@ -153,7 +154,8 @@ class _Transcript:
     def _take(self, event: Event | Reached | Reads) -> None:
         match event:
             case StepEnded():
-                self._steps.append(StepResult(tuple(self._outputs), event.names, {}, event.numbers, event.data))
+                outputs = tuple(self._outputs)
+                self._steps.append(StepResult(outputs, event.names, {}, event.numbers, event.data, event.files))
                 self._outputs = []
             case Asking():
                 self._asking, self._seconds_left = event.question, self.deadline - time.monotonic()
@@ -176,14 +178,24 @@ class _Transcript:
         return min(len(self._steps) - bool(self._asking), len(self._job.steps) - 1)
 
     def result(self, status: int | None) -> Result:
+        if self._job.marking and self._job.is_readers:
+            return self._readers_result()
         if isinstance(self._ending, Finished):
             last = replace(self._steps[-1], outputs=(*self._steps[-1].outputs, *self._outputs))  # printed at exit
-            return Result((*self._steps[:-1], last), self._ending.kept, reads=self._reads)
+            return Result((*self._steps[:-1], last), self._ending.kept, None, self._reads, self._ending.mark)
         failure = self._ending if isinstance(self._ending, Failure) else self._unannounced_failure(status)
         if self._asking:
             self._steps[-1].answers[self._asking] = Refusal(failure.message, failure.advice)
             return Result(tuple(self._steps), {}, replace(failure, is_questions_fault=True))
         return Result(tuple(self._steps), {}, failure, self._reads)
+
+    def _readers_result(self) -> Result:
+        """However a starter ends, that is its mark and no failure of the build."""
+        steps = (StepResult((), frozenset(), {}),) * len(self._job.steps)
+        if isinstance(self._ending, Finished):
+            return Result(steps, {}, None, self._reads, self._ending.mark)
+        reads = self._reads if isinstance(self._ending, Reached) else Reads(untracked="it was stopped")
+        return Result(steps, {}, None, reads, Mark("failed"))
 
     def _unannounced_failure(self, status: int | None) -> Failure:
         if self.is_late:

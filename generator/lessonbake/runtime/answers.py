@@ -2,12 +2,13 @@
 
 import ast
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 from lessonbake.runtime import errors, formats
-from lessonbake.runtime.records import Answer, Question, Refusal, Value, Verdict
+from lessonbake.runtime.records import Answer, Job, Question, Refusal, Step, Value, Verdict
 
 Namespace = dict[str, Any]
 
@@ -25,6 +26,12 @@ _LONGEST_VALUE = 70
 def parse_expression(expression: str) -> ast.expr:
     """As in an f-string, it may run over several lines."""
     return ast.parse(f"({expression}\n)", mode="eval").body
+
+
+def job_for_mixing(like: Job, questions: Iterable[Question], given: dict[str, bytes]) -> Job:
+    """It answers questions that name programs, and sees only the plain data that it is given."""
+    step = Step("import math\n", questions=tuple(dict.fromkeys(questions)))
+    return replace(like, steps=(step,), given=given)
 
 
 def is_harmless(question: Question, namespace: Namespace, is_inert: Callable[[str], bool]) -> bool:

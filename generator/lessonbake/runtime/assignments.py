@@ -23,7 +23,11 @@ def parse(code: str) -> ast.Module:
 
 
 def top_level_assignments(code: str) -> list[Assignment]:
-    """Raises SyntaxError."""
+    """None in code that does not parse: its own run reports that, or expects it."""
+    try:
+        statements = parse(code).body
+    except SyntaxError:
+        return []
     lines = code.split("\n")
     starts = [0, *(newline.end() for newline in re.finditer("\n", code))]
 
@@ -32,7 +36,7 @@ def top_level_assignments(code: str) -> list[Assignment]:
         return starts[line - 1] + len(lines[line - 1].encode()[:utf8_column].decode())
 
     found = []
-    for statement in parse(code).body:
+    for statement in statements:
         if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
             continue
         targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]

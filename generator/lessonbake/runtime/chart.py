@@ -78,7 +78,9 @@ def as_svg(chart: Chart, alt: str, prefix: str) -> str:
     lines = "".join(_line(line, index, across, up, top, prefix) for index, line in enumerate(chart.lines.values()))
     return (
         f'<svg class="chart" role="img" aria-label="{escape(alt)}" width="100%" height="{top + _PLOT_HEIGHT + 44}"'
-        f' overflow="visible" font-size="13" fill="currentColor" style="--gutter:{gutter}px">'
+        f' overflow="visible" font-size="13" fill="currentColor" style="--gutter:{gutter}px"'
+        f' data-from="{across.ticks[0]:g}" data-to="{across.end:g}"'
+        f' data-top="{top}" data-bottom="{top + _PLOT_HEIGHT}">'
         f"<defs>{markers}</defs>{legend}{_grid(across, up, top)}{lines}</svg>"
     )
 

@@ -22,6 +22,14 @@ def missing_name(error: BaseException) -> str | None:
     return error.name if isinstance(error, NameError) else None
 
 
+def readers_advice(error: BaseException) -> str:
+    if isinstance(error, EOFError) and error.args == (NO_INPUT,):
+        return "Your program asks for more input than the task gives it."
+    if isinstance(error, ModuleNotFoundError):
+        return "Check its spelling. In the browser, there are only Python's own modules and those that this page uses."
+    return advice(error)
+
+
 def advice(error: BaseException) -> str:
     if isinstance(error, EOFError) and error.args == (NO_INPUT,):
         return 'Give the block what a reader would type, one line for each call: input="35\\nyes".'

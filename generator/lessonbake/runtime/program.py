@@ -13,7 +13,7 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Protocol
 
 from bugbot import host as simulator
-from lessonbake.runtime import answers, errors, imports, plain, pyplot, seeds
+from lessonbake.runtime import answers, errors, imports, marking, plain, pyplot, seeds
 from lessonbake.runtime.display import display, display_last_value, screen
 from lessonbake.runtime.records import (
     PROGRAM_FILE,
@@ -25,7 +25,9 @@ from lessonbake.runtime.records import (
     Failure,
     Finished,
     Job,
+    Mark,
     Refusal,
+    Replay,
     Step,
     StepEnded,
     Traceback,
@@ -40,9 +42,12 @@ class Host(Protocol):
     def aside(self, work: Callable[[], Answer]) -> Answer:
         """Do the work where it cannot affect this process, or give NeedsReplay."""
 
+    def ask_for_input(self) -> None:
+        """`input()` has no line left. This returns only if there is nobody to ask."""
+
 
 class _Stop(Exception):
-    """The program has failed, and its host has been told."""
+    """The program can go no further, and its host has been told."""
 
 
 class RunningProgram:
@@ -52,6 +57,8 @@ class RunningProgram:
         self._job, self._source, self._host = job, source, host
         self._index = 0
         self._points_charted = 0
+        self._scene: object = None
+        self._printed: list[str] = []  # by the reader's part of a task
         self._gallery = pyplot.Gallery(host.report)
         main = sys.modules["__main__"] = ModuleType("__main__")
         self._variables = vars(main)
@@ -70,13 +77,31 @@ class RunningProgram:
             return
         has_short_plots = self._job.is_for_cache and 0 < self._points_charted < plain.MOST_SMALL_ITEMS
         kept = {name: self._plain_data(name) for name in sorted({*self._job.keep, *["plots"] * has_short_plots})}
+        mark = self._mark(kept)
         atexit._run_exitfuncs()
-        self._host.report(Finished({name: data for name, data in kept.items() if data}))
+        self._host.report(Finished({name: data for name, data in kept.items() if data}, mark))
+
+    def _mark(self, kept: dict[str, bytes | Refusal | None]) -> Mark | None:
+        if not self._job.marking:
+            return None
+        solution = self._job.marking.solution
+        if solution is None:
+            solution = {name: data for name, data in kept.items() if isinstance(data, bytes)}
+        return marking.mark(self._job.marking.code, solution, self._variables, self._records(), self._source)
+
+    def _records(self) -> dict[str, object]:
+        """What the program did, as against what it holds."""
+        truth = simulator.truth()
+        return {
+            "plots": {line: [value for _, value in points] for line, points in simulator.plots().items()},
+            "robot": truth and SimpleNamespace(**truth),
+            **({"printed": "".join(self._printed)} if self._job.marking else {}),
+        }
 
     def _prepare_process(self) -> None:
         sys.argv = [PROGRAM_FILE]
         atexit._clear()  # the warm parent's are not this program's
-        builtins.input = _input_with_echo
+        builtins.input = functools.partial(_input_with_echo, self._host)
         if any(step.shows_last_value for step in self._job.steps):
             vars(builtins)["display"] = display
         warnings.formatwarning = self._format_warning
@@ -89,6 +114,8 @@ class RunningProgram:
     def _run_step(self, step: Step) -> None:
         sys.stdin = io.TextIOWrapper(io.BytesIO(step.input.encode()), encoding="utf-8")
         self._gallery.is_seen = step.draws
+        if self._job.marking and self._index == len(self._job.steps) - 1:
+            sys.stdout = marking.Recorder(sys.stdout, self._printed)
         error = None
         try:
             statements, last_value = self._source.compile(self._index)
@@ -97,6 +124,8 @@ class RunningProgram:
                 display_last_value(eval(last_value, self._variables))
         except BaseException as raised:
             error = raised
+        if self._job.is_readers and error and not self._is_expected(step, error):
+            self._end_early(error)
         self._judge(step, error)
         try:
             if self._index == len(self._job.steps) - 1:
@@ -104,16 +133,34 @@ class RunningProgram:
             self._gallery.show_open(close=step.shows_last_value)  # as a notebook does
         except Exception as raised:
             self._fail(f"its figure cannot be drawn: {errors.summary(raised)}", "Look at its labels and data.")
-        self._show_chart()
+        self._show_robot()
         numbers = plain.numbers_in(self._variables) if self._job.lists_numbers else {}
         data = plain.small_data(self._variables) if self._job.is_for_cache else {}
         self._host.report(StepEnded(self._names(), numbers, data))
         self._answer_questions(step)
 
+    def _is_expected(self, step: Step, error: BaseException) -> bool:
+        return (step.raises or "").rpartition(".")[2] in (kind.__name__ for kind in type(error).__mro__)
+
+    def _end_early(self, error: BaseException) -> None:
+        """Shows a reader how far their program got. An exit in the last block is as good as reaching its end."""
+        if isinstance(error, SystemExit) and self._index == len(self._job.steps) - 1:
+            return
+        self._show_robot()
+        message, advice, frames = errors.summary(error), errors.readers_advice(error), self._source.frames_of(error)
+        if isinstance(error, SystemExit):
+            message, advice = "The program exits here, before its later blocks have run.", ""
+        if not self._job.marking:
+            self._fail(message, advice, error)
+        self._host.report(Finished({}, Mark("crashed", message, advice, frames)))
+        raise _Stop
+
     def _judge(self, step: Step, error: BaseException | None) -> None:
         """Go on only if the block ended as it said that it would."""
-        if error and step.raises and step.raises.rpartition(".")[2] in (kind.__name__ for kind in type(error).__mro__):
+        if error and self._is_expected(step, error):
             self._host.report(Traceback(self._source.traceback_for_readers(error)))
+        elif self._job.is_readers:
+            return
         elif isinstance(error, SystemExit) and error.code not in (0, None):
             self._fail(f"the program gave up, with exit({error.code!r})", "Only exit() and exit(0) succeed.", error)
         elif error and not isinstance(error, SystemExit):
@@ -135,12 +182,16 @@ class RunningProgram:
         self._host.report(Failure(self._index, message, advice, frames, missing))
         raise _Stop
 
-    def _show_chart(self) -> None:
-        lines = simulator.plots()
+    def _show_robot(self) -> None:
+        """The chart and the replay, if this block has added to them."""
+        lines, draws = simulator.plots(), self._job.steps[self._index].draws
+        scene = simulator.scene() if self._job.shows_robot else None
         points = sum(len(line) for line in lines.values())
-        if points > self._points_charted and self._job.steps[self._index].draws:
+        if points > self._points_charted and draws:
             self._host.report(Chart(lines))
-        self._points_charted = points
+        if scene and scene != self._scene and draws:
+            self._host.report(Replay(scene))
+        self._points_charted, self._scene = points, scene
 
     def _names(self) -> frozenset[str]:
         """Without the simulator's calls, so that a program may be named `drive` or `line`."""
@@ -164,14 +215,10 @@ class RunningProgram:
     def _plain_data(self, name: str) -> bytes | Refusal | None:
         if name in self._variables:
             value = self._variables[name]
-        elif name == "plots":
-            value = {line: [value for _, value in points] for line, points in simulator.plots().items()}
-        elif name == "robot":
-            if (truth := simulator.truth()) is None:
-                return Refusal("that program has no robot", "It never calls `connect()`.")
-            value = SimpleNamespace(**truth)
-        else:
+        elif name not in (records := self._records()):
             return None
+        elif (value := records[name]) is None:
+            return Refusal("that program has no robot", "It never calls `connect()`.")
         try:
             return plain.pack(value)
         except plain.NotPlain as kind:
@@ -196,9 +243,10 @@ def _is_robot_call(value: object) -> bool:
     return type(value) is FunctionType and str(value.__module__).partition(".")[0] == "bugbot"
 
 
-def _input_with_echo(prompt: object = "", /) -> str:
+def _input_with_echo(host: Host, prompt: object = "", /) -> str:
     print(prompt, end="")
     if not (line := sys.stdin.readline()):
+        host.ask_for_input()
         raise EOFError(errors.NO_INPUT)
     typed = line.removesuffix("\n")
     print(typed)

@@ -4,10 +4,11 @@ All are plain values. None holds a page's line numbers or a path of this machine
 """
 
 from array import array
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 PROGRAM_FILE = "program.py"
+MAX_PRINTED_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,14 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Marking:
+    """How a task's program is marked. The reader's part is the job's last step."""
+
+    code: str
+    solution: dict[str, bytes] | None  # its plain data on the same seed; None if this program is the solution
+
+
+@dataclass(frozen=True)
 class Job:
     """A program as it is run."""
 
@@ -48,7 +57,13 @@ class Job:
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
     lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
     is_for_cache: bool = False  # note what it reads, and keep its small plain data
+    shows_robot: bool = True  # as a Replay
     is_replay: bool = False  # run only for its one question, which may therefore disturb it
+    is_readers: bool = False  # so its errors are worded for a reader, and it need not end as the author said
+    marking: Marking | None = None
+
+    def unseen(self) -> "Job":
+        return replace(self, steps=tuple(replace(step, draws=False) for step in self.steps))
 
 
 @dataclass(frozen=True)
@@ -117,7 +132,14 @@ class Chart:
     lines: dict[str, list[tuple[float, float]]]
 
 
-Output = Text | Traceback | Picture | Table | Rich | Chart
+@dataclass(frozen=True)
+class Replay:
+    """The mat from above, as `bugbot.host.scene` gives it."""
+
+    scene: dict[str, Any]
+
+
+Output = Text | Traceback | Picture | Table | Rich | Chart | Replay
 
 
 @dataclass(frozen=True)
@@ -172,12 +194,24 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """`crashed` is an error in the reader's code, and `unmarked` one in the marking code."""
+
+    outcome: Literal["passed", "failed", "crashed", "unmarked"]
+    feedback: str = ""
+    advice: str = ""
+    frames: tuple[Frame, ...] = ()
+    line: int = 0  # of the marking code
+
+
+@dataclass(frozen=True)
 class StepResult:
     outputs: tuple[Output, ...]
     names: frozenset[str]  # the program's variables at the end of the step
     answers: dict[Question, Answer]
     numbers: dict[str, float] = field(default_factory=dict)  # by expression: `error`, `errors['line']`
     data: dict[str, bytes] = field(default_factory=dict)  # its small plain variables, pickled
+    files: frozenset[str] = frozenset()  # read so far, relative to the project; known only if it ran for the cache
 
 
 @dataclass(frozen=True)
@@ -186,6 +220,12 @@ class Reads:
 
     seen: frozenset[tuple[str, str, str]] = frozenset()  # an aspect, of a path or a variable, and what was found
     untracked: str | None = None  # why that may not be all
+
+    @property
+    def files(self) -> frozenset[str]:
+        """Those that were there."""
+        of_files = (seen for seen in self.seen if seen[0] in ("contents", "details", "kind"))
+        return frozenset(path for _, path, found in of_files if found not in ("missing", "folder"))
 
     def __or__(self, other: "Reads") -> "Reads":
         return Reads(self.seen | other.seen, self.untracked or other.untracked)
@@ -197,6 +237,11 @@ class Result:
     kept: dict[str, bytes | Refusal]  # pickled plain data, by name
     failure: Failure | None = None
     reads: Reads = Reads()
+    mark: Mark | None = None
+
+    @property
+    def printed(self) -> str:
+        return "".join(output.text for step in self.steps for output in step.outputs if isinstance(output, Text))
 
 
 # A running program tells its host of these, and of each Output and Failure, as they happen.
@@ -207,6 +252,7 @@ class StepEnded:
     names: frozenset[str]
     numbers: dict[str, float]
     data: dict[str, bytes]
+    files: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -223,6 +269,7 @@ class Answered:
 @dataclass(frozen=True)
 class Finished:
     kept: dict[str, bytes | Refusal]
+    mark: Mark | None = None
 
 
 Event = Output | StepEnded | Asking | Answered | Failure | Finished

@@ -12,6 +12,7 @@ import click
 from lessonbake.commands.outcome import Outcome
 from lessonbake.problems import in_order
 from lessonbake.read.paths import is_page
+from lessonbake.terminal.notes import notes
 from lessonbake.terminal.problem import annotation, described, printable
 from lessonbake.terminal.words import count
 
@@ -39,6 +40,8 @@ class Report:
             click.echo(printable("{}:{}: {}".format(*reason)))
         for problem in problems:
             click.echo(described(problem, self.project), err=True)
+        for note in notes(outcome):
+            click.echo("\n".join(map(printable, note.split("\n"))))
         for line in outcome.done:
             click.echo(printable(line))
         severities = [problem.severity for problem in problems]
@@ -70,6 +73,7 @@ def _as_object(outcome: Outcome) -> dict[str, object]:
             if outcome.reasons
             else {}
         ),
+        **({"notes": list(notes(outcome))} if outcome.notes or outcome.lacking else {}),
         **({"changed": outcome.done} if outcome.done else {}),
         **({"luck": dataclasses.asdict(outcome.luck)} if outcome.luck else {}),
     }

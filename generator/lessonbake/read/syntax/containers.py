@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from lessonbake.problems import Slip
 from lessonbake.runtime.spelling import did_you_mean, listed
 
-NAMES = ("details", "faq", "lessons")
+NAMES = ("details", "faq", "hint", "lessons", "task")
 _LINE = re.compile(r":{3,}[ \t]*(?P<name>[^\s:]*)(?P<title>.*)")
 
 
@@ -53,7 +53,7 @@ def _pair(opening: Token, closing: Token) -> None:
     if name not in NAMES:
         otherwise = f"The containers are {listed(NAMES)}. For a callout, write `> [!NOTE]`."
         _slip(opening, Slip(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
-    elif opening.content and name != "details":
+    elif opening.content and name in ("faq", "lessons"):
         _slip(opening, Slip(f"`::: {name}` takes no title", "Put a heading above it instead.", opening.content))
     else:
         opening.nesting, closing.nesting = 1, -1

@@ -60,6 +60,6 @@ def _stray_opening(text: str, opens_quote: bool) -> Slip | None:
             return Slip("a callout's first line holds only its kind", "Move the rest to the next line.", callout[0])
         advice = did_you_mean(callout[1], _CALLOUTS, f"The kinds are {listed(_CALLOUTS)}.")
         return Slip(f"unknown callout `{callout[1]}`", advice, callout[0])
-    if re.match(r"::\s*(?:details|faq|lessons)\b", text):
+    if re.match(r"::\s*(?:details|faq|hint|lessons|task)\b", text):
         return Slip("a container opens with three colons", "Write `:::`.", "::")
     return None

@@ -1,0 +1,1 @@
+"""What a site needs so that readers can run its programs."""

@@ -1,0 +1,122 @@
+"""`lessonbake check --browser`: does Run, with nothing edited, give what the build does?"""
+
+import base64
+import json
+import pickle
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from lessonbake.browser.chromium import find_chromium, replies
+from lessonbake.commands.bake import Baked
+from lessonbake.commands.build import Target, build
+from lessonbake.commands.outcome import Outcome, Progress
+from lessonbake.figures.failures import failure_problem
+from lessonbake.figures.gather import gather_figures
+from lessonbake.figures.plan import Run
+from lessonbake.layout import CACHE
+from lessonbake.locks.drift import changes_since
+from lessonbake.locks.record import as_lock, record_of
+from lessonbake.problems import Problem
+from lessonbake.read.model import Page, Task
+from lessonbake.run.runner import Runner
+from lessonbake.runtime.records import Result
+from lessonbake.runtime.tab.page import Json
+
+_TRIAL_SITE = Target("trial", f"{CACHE}/trial", has_drafts=False)
+_SLOWER = 5  # the most that WebAssembly is expected to be
+_SECONDS_TO_LOAD = 60
+_INTERRUPTIONS = {
+    "late": "it was still running long after its time limit",
+    "flooded": "it printed too much",
+    "crashed": "Python crashed",
+    "unreachable": "Python or a package could not be downloaded",
+}
+_ADVICE = (
+    "Readers would get this by pressing Run. Round what is shown, sort any set, mark the block `volatile`,"
+    " or set `browser=off`."
+)
+
+
+def check_in_browser(project: Path, baked: Baked, progress: Progress, outcome: Outcome) -> None:
+    """It builds the site aside, so that what it tries is what would be published."""
+    chromium = find_chromium()
+    with Runner(project) as runner:
+        built, _ = build(project, runner, progress, _TRIAL_SITE)
+        checked = {page.file for page in baked.plan.pages}
+        outcome.notes = [note for note in built.notes if note.file in checked]
+        outcome.lacking = built.lacking
+        outcome.problems += [problem for problem in built.problems if problem.severity == "error"]
+        for part, reason in built.lacking.items():
+            message = f"some programs could not be tried without {part}: {reason}"
+            outcome.problems.append(Problem(min(checked), 1, message, "Mend that, and run `lessonbake fetch`."))
+        if outcome.errors:
+            return
+        site = project / _TRIAL_SITE.folder
+        trials = [(page, *each) for page in baked.plan.pages for each in _trials(site, page, baked)]
+        progress.begin("Running programs in the browser", len(trials))
+        results, found = dict(baked.results), list[Problem]()
+        for reply, (page, subject, _) in zip(
+            replies(chromium, site, [each[2] for each in trials]), trials, strict=True
+        ):
+            progress.advance(page.path)
+            found += _take(reply, page, subject, results)
+        figures = gather_figures(baked.plan, results, runner.run, found)
+    outcome.tried_in_browser = len(trials)
+    for record in baked.records():
+        changes = changes_since(as_lock(record), record_of(record.page, figures[record.page.path]))
+        found += [Problem(record.page.file, each.line, each.message, "", each.mark, each.details) for each in changes]
+    outcome.problems += [replace(each, message=f"in the browser, {each.message}", advice=_ADVICE) for each in found]
+
+
+def _trials(site: Path, page: Page, baked: Baked) -> Iterator[tuple[Run | Task, Json]]:
+    html = (site / page.address / "index.html").read_text(encoding="utf-8")
+    if not (marker := re.search(r'<div id="_programs" hidden data-page="([^"]+)"', html)):
+        return
+    data = json.loads((site / page.address / unquote(marker[1])).read_bytes())
+
+    def trial(offered: Json, seconds: float, **request: object) -> Json:
+        packages = [*offered["packages"], *(name for each in data["quotes"] for name in each["packages"])]
+        return {
+            "address": f"./{quote(page.address)}",
+            "kit": data["kit"],
+            "request": {"packages": packages, "prefix": "", "download": "", **request},
+            "limit": seconds * _SLOWER + _SECONDS_TO_LOAD,
+        }
+
+    asked = {ask.question for ask in baked.figures[page.path].asks.values()}
+    for run, offered in zip(baked.plan.programs[page.path], data["programs"], strict=True):
+        if offered:
+            job = run.job()
+            steps = (replace(step, questions=tuple(filter(asked.__contains__, step.questions))) for step in job.steps)
+            shown = replace(job, steps=tuple(steps)[: len(offered["job"]["steps"])])
+            yield run, trial(offered, job.timeout, job=msgspec.to_builtins(shown))
+    for task, offered in zip(page.tasks, data["tasks"], strict=True):
+        if offered:
+            codes = [*(step["code"] for step in offered["job"]["steps"][:-1]), task.solution.code]
+            edit = {"codes": codes, "inputs": [step["input"] for step in offered["job"]["steps"]], "seed": task.seed}
+            yield task, trial(offered, task.timeout * task.seeds, task=offered, edit=edit, check=True)
+
+
+def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Result]) -> Iterator[Problem]:
+    """Puts a program's result in the place of the build's, as far as the browser runs it."""
+    line = subject.line if isinstance(subject, Task) else subject.blocks[0].fence
+    if reply["type"] == "interrupted":
+        yield Problem(page.file, line, f"this did not finish: {_INTERRUPTIONS[reply['reason']]}")
+    elif isinstance(subject, Task):
+        if reply.get("outcome") != "passed":
+            yield Problem(page.file, line, f"the solution does not pass on seed {reply['seed']}: {reply['feedback']}")
+    elif (there := pickle.loads(base64.b64decode(reply["pickle"]))).failure:
+        yield failure_problem(subject, there.failure)
+    else:
+        here = results[subject]
+        steps = (
+            replace(step, answers=own.answers | step.answers)
+            for step, own in zip(there.steps, here.steps, strict=False)
+        )
+        hidden = here.steps[len(there.steps) :]
+        results[subject] = Result((*steps, *hidden), here.kept if hidden else there.kept)

@@ -1,0 +1,91 @@
+"""Mark a reader's program, by running a task's marking code after it."""
+
+import builtins
+import pickle
+import traceback
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any, TextIO
+
+from lessonbake.runtime import errors
+from lessonbake.runtime.records import Mark
+from lessonbake.runtime.source import Source
+from lessonbake.runtime.spelling import did_you_mean
+
+_FILE = "<mark>"
+_NOT_YET = "Not yet. Read the task again, and compare it with what your program does."
+
+
+def never_ended(seconds: float) -> Mark:
+    return Mark("failed", f"Your program was still running after {seconds:g} seconds. Look for a loop that never ends.")
+
+
+class Recorder:
+    """Stands in for `sys.stdout`, and adds what passes through to `pieces`."""
+
+    def __init__(self, stream: TextIO, pieces: list[str]) -> None:
+        self._stream, self._pieces = stream, pieces
+
+    def write(self, text: str) -> int:
+        written = self._stream.write(text)
+        self._pieces.append(text)
+        return written
+
+    def writelines(self, lines: list[str]) -> None:
+        self.write("".join(lines))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+class _Lacking(AttributeError):
+    """The reader's program lacks what the marking code asks about. `hasattr` still works on it."""
+
+
+class _Variables:
+    def __init__(self, variables: Mapping[str, object]) -> None:
+        self.__variables = variables
+
+    def __getattr__(self, name: str) -> object:
+        if name not in self.__variables:
+            near = did_you_mean(name, self.__variables).replace("Did you mean", "Is it the one that you called")
+            raise _Lacking(f"Your program needs to define `{name}`, outside any function. {near}".strip())
+        return self.__variables[name]
+
+
+class _NoRobot:
+    def __getattr__(self, name: str) -> object:
+        raise _Lacking("Your program has no robot yet. Start it with `from bugbot import *` and `connect()`.")
+
+
+def mark(
+    code: str,
+    solution: Mapping[str, bytes],
+    variables: Mapping[str, object],
+    records: Mapping[str, object],
+    source: Source,
+) -> Mark:
+    """`records` are the program's `printed`, `plots` and `robot`, of which the last may be None."""
+    namespace = {
+        **records,
+        "__builtins__": builtins,
+        "__name__": "mark",
+        "robot": records["robot"] or _NoRobot(),
+        "program": _Variables(variables),
+        "solution": SimpleNamespace(**{name: pickle.loads(data) for name, data in solution.items()}),
+    }
+    try:
+        exec(compile(code, _FILE, "exec", dont_inherit=True), namespace)
+    except BaseException as error:
+        return _mark_for(error, source)
+    return Mark("passed")
+
+
+def _mark_for(error: BaseException, source: Source) -> Mark:
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE]
+    line, frames = lines[-1] if lines else 1, source.frames_of(error)
+    if any(isinstance(frame.source, int) for frame in frames):  # the marking code called the reader's function
+        return Mark("crashed", errors.summary(error), errors.readers_advice(error), frames, line)
+    if isinstance(error, AssertionError | _Lacking):
+        return Mark("failed", str(error).strip() or _NOT_YET, line=line)
+    return Mark("unmarked", errors.summary(error), errors.advice(error), line=line)

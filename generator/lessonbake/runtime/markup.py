@@ -1,0 +1,86 @@
+"""What a program showed, as HTML. The build and the reader's browser draw it alike."""
+
+import csv
+import io
+import itertools
+from collections.abc import Callable, Sequence
+from html import escape
+
+from lessonbake.runtime import chart, replay
+from lessonbake.runtime.records import Chart, Output, Picture, Replay, Rich, Series, Table, Text, Traceback
+
+DOWNLOAD_DATA = "Chart data (CSV)"
+_MOST_ROWS = 250_000  # a longer series is an image's pixels
+
+
+class Painter:
+    def __init__(self, prefix: str, publish: Callable[[bytes, str], str], download: str = DOWNLOAD_DATA) -> None:
+        """`prefix` starts every id. `publish` takes a file's contents and suffix, and gives its address."""
+        self._prefixes = (f"{prefix}{number}" for number in itertools.count(1))
+        self._publish, self._download = publish, download
+
+    def as_html(self, output: Output, alt: str | None = None) -> str:
+        """`alt` is the block's. Markdown and TeX come out as typed, since only the build can draw them."""
+        match output:
+            case Rich("html", markup):
+                return rich(output, markup, alt)
+            case Text(text) | Traceback(text) | Rich(_, text):
+                kind = "output traceback" if isinstance(output, Traceback) else "output"
+                shown = escape(text.rstrip(), quote=False)
+                return shown and f'<pre class="{kind}"><samp>{shown}</samp></pre>\n'
+            case Table():
+                return _table(output)
+            case Picture():
+                described = next(text for text in (output.alt, alt, output.description) if text is not None)
+                return self._picture(output, described) + self._data_link(output.series)
+            case Chart():
+                svg = chart.as_svg(output, alt or chart.describe(output), next(self._prefixes))
+                return f'<div class="plot">{svg}</div>\n' + self._data_link(chart.as_series(output))
+            case Replay(scene):
+                return replay.as_html(scene, next(self._prefixes), alt) + "\n"
+
+    def _picture(self, picture: Picture, alt: str) -> str:
+        size = f' width="{picture.size[0]}" height="{picture.size[1]}"' if picture.size else ""
+        kind = "picture line-art" if picture.is_line_art else "picture"
+        return f'<img class="{kind}" src="{self._publish(picture.data, picture.suffix)}" alt="{escape(alt)}"{size}>\n'
+
+    def _data_link(self, series: Sequence[Series]) -> str:
+        if not (kept := [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS]):
+            return ""
+        address = self._publish(_as_csv(kept), "csv")
+        return f'<a class="data" href="{address}" download="chart.csv">{escape(self._download)}</a>\n'
+
+
+def rich(output: Rich, markup: str, alt: str | None) -> str:
+    described = output.alt or (alt if "<table" not in output.text else None)
+    label = f' role="group" aria-label="{escape(described)}"' if described else ""
+    return f'<div class="rich"{label}>{markup}</div>\n'
+
+
+def _table(table: Table) -> str:
+    classes = [' class="number"' if is_numeric else "" for is_numeric in table.numeric]
+
+    def row(cells: tuple[str, ...], tag: str) -> str:
+        html = (f"<{tag}{kind}>{escape(cell)}</{tag}>" for cell, kind in zip(cells, classes, strict=True))
+        return f"<tr>{''.join(html)}</tr>\n"
+
+    body = "".join(row(cells, "td") for cells in table.rows)
+    return (
+        f'<div class="table"><table>\n<thead>{row(table.header, "th")}</thead>\n<tbody>{body}</tbody></table></div>\n'
+    )
+
+
+def _as_csv(series: Sequence[Series]) -> bytes:
+    """One row for each point, to six significant digits. The byte-order mark tells Excel that it is UTF-8."""
+    names = list(dict.fromkeys(column.name for each in series for column in each.columns))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["series", *names])
+    for each in series:
+        label = " / ".join(filter(None, [each.panel, each.name]))
+        if label.lstrip()[:1] in ("=", "+", "-", "@"):  # which a spreadsheet would run as a formula
+            label = "'" + label
+        columns = {column.name: [f"{value:.6g}" for value in column.values] for column in each.columns}
+        rows = itertools.zip_longest(*(columns.get(name, ()) for name in names))
+        writer.writerows((label, *row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")

@@ -1,0 +1,1 @@
+"""The runtime in a reader's browser tab, where a worker calls `requests.handle`."""

@@ -1,0 +1,170 @@
+"""Run a job in the browser, where one Python must serve every run and yet each must start clean."""
+
+import base64
+import json
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from types import CodeType
+from typing import Any, Protocol, TypeVar
+
+from lessonbake.runtime.markup import DOWNLOAD_DATA, Painter
+from lessonbake.runtime.program import RunningProgram
+from lessonbake.runtime.records import (
+    Answer,
+    Answered,
+    Asking,
+    Event,
+    Failure,
+    Finished,
+    Job,
+    Output,
+    Result,
+    StepEnded,
+    StepResult,
+    Text,
+    Traceback,
+)
+from lessonbake.runtime.source import Source
+from lessonbake.runtime.terminal import as_on_screen
+
+_PROJECT = "/project"  # where the worker puts the page's files
+_T = TypeVar("_T")
+
+
+class Bridge(Protocol):
+    """What `templates/run/worker.js` offers."""
+
+    def post(self, message: str) -> None: ...
+
+    def fork(self, work: Callable[[], str]) -> str:
+        """Do the work, and then put Python's whole memory back as it was."""
+
+    def restore_files(self) -> None: ...
+
+    def stream(self, is_on: bool) -> None:
+        """Whether the page is sent text as it is printed."""
+
+    def take_printed(self) -> str: ...
+
+
+class Tab:
+    def __init__(self, bridge: Bridge, prefix: str = "", download: str = DOWNLOAD_DATA) -> None:
+        """`prefix` and `download` are as for a Painter."""
+        self.bridge = bridge
+        self.painter = Painter(prefix, _as_address, download)
+
+    def post(self, kind: str, **fields: object) -> None:
+        self.bridge.post(json.dumps({"type": kind, **fields}))
+
+    def forked(self, work: Callable[[], _T]) -> _T:
+        answer: _T = pickle.loads(base64.b64decode(self.bridge.fork(lambda: as_text(work()))))
+        return answer
+
+    def run(self, job: Job, is_shown: bool = False) -> Result | None:
+        """None if it is waiting for input. A shown job's page is sent the outputs of each step that draws."""
+        self.bridge.restore_files()
+        return self.forked(lambda: _Host(self, job, is_shown).run())
+
+
+def as_text(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def _as_address(data: bytes, suffix: str) -> str:
+    kind = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg", "csv": "text/csv"}[suffix]
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+class _Waiting(BaseException):
+    """A worker cannot pause for the page. So the run is given up, and repeated when the reader has answered."""
+
+
+class _Host:
+    def __init__(self, tab: Tab, job: Job, is_shown: bool) -> None:
+        self._tab, self._job, self._is_shown = tab, job, is_shown
+        self._folder = os.path.normpath(f"{_PROJECT}/{job.folder}")
+        os.makedirs(self._folder, exist_ok=True)
+        os.chdir(self._folder)
+        self._source = Source(job.steps, _PROJECT)
+        self._steps: list[StepResult] = []
+        self._outputs: list[Output] = []
+        self._result: Result | None = None
+        self._is_waiting = False
+
+    def run(self) -> Result | None:
+        self._begin_step()
+        RunningProgram(self._job, self._source, self).run()
+        return self._result
+
+    @property
+    def _step(self) -> int:
+        return min(len(self._steps), len(self._job.steps) - 1)
+
+    @property
+    def _is_seen(self) -> bool:
+        is_marking = self._job.marking and len(self._steps) == len(self._job.steps)
+        return self._is_shown and self._job.steps[self._step].draws and not is_marking
+
+    def _begin_step(self) -> None:
+        self._tab.bridge.take_printed()
+        self._tab.bridge.stream(self._is_seen)
+        if self._is_shown and len(self._steps) < len(self._job.steps):
+            self._tab.post("step", step=self._step)
+
+    def report(self, event: Event) -> None:
+        if self._is_waiting or isinstance(event, Asking):
+            return
+        if isinstance(event, Answered):
+            self._steps[-1].answers[event.question] = event.answer
+            self._tab.bridge.take_printed()
+            return
+        if printed := self._tab.bridge.take_printed():
+            self._show(Text(as_on_screen(printed)))
+        match event:
+            case StepEnded():
+                self._steps.append(StepResult(tuple(self._outputs), event.names, {}))
+                self._outputs = []
+                self._begin_step()
+            case Failure():
+                self._result = Result(tuple(self._steps), {}, event)
+            case Finished():
+                last = [replace(step, outputs=(*step.outputs, *self._outputs)) for step in self._steps[-1:]]
+                self._result = Result((*self._steps[:-1], *last), event.kept, mark=event.mark)
+            case _:
+                self._show(event)
+
+    def _show(self, output: Output) -> None:
+        if isinstance(output, Text | Traceback):
+            output = replace(output, text=output.text.replace(self._folder + "/", ""))
+        self._outputs.append(output)
+        if self._is_seen and isinstance(output, Text):
+            self._tab.post("printed", text=output.text)
+        elif self._is_seen:
+            self._tab.post("output", html=self._tab.painter.as_html(output), caption=getattr(output, "caption", None))
+
+    def aside(self, work: Callable[[], Answer]) -> Answer:
+        self._tab.bridge.stream(False)
+        answer = self._tab.forked(work)
+        self._tab.bridge.stream(self._is_seen)
+        return answer
+
+    def ask_for_input(self) -> None:
+        if not self._is_shown or self._job.marking:
+            return
+
+        def unwind(code: CodeType, line: int) -> None:
+            """On every line, or a loop with a bare `except:` would ask for ever."""
+            if self._source.is_authors(code.co_filename):
+                raise _Waiting
+
+        self._is_waiting = True
+        self._tab.post("input", step=self._step)
+        self._tab.bridge.stream(False)
+        monitoring: Any = vars(sys)["monitoring"]  # which the browser's Python has, though the build's may not
+        monitoring.use_tool_id(monitoring.DEBUGGER_ID, "input")
+        monitoring.register_callback(monitoring.DEBUGGER_ID, monitoring.events.LINE, unwind)
+        monitoring.set_events(monitoring.DEBUGGER_ID, monitoring.events.LINE)
+        raise _Waiting
