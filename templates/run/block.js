@@ -42,7 +42,7 @@ export class Block {
     return (this.#editor ??= makeEditor(kit.editor, hooks).then(
       (editor) => {
         this.panel.querySelector(":scope > pre").replaceWith(editor.element);
-        this.button("Edit").after(element("small", { className: "keys" }, say(KEYS)));
+        this.#status.dataset.keys = say(KEYS);
         this.showButton("Edit", false);
         return editor;
       },
