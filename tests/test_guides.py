@@ -52,7 +52,9 @@ def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(cop
     project.environment["PYTHONPATH"] = str(tmp_path / "sim")
     report = project.command("check").stderr
     project.build()
-    before, after = (re.findall('class="quote">(.*?)<', each.page(GUIDES[0]).markup) for each in (copies[0], project))
+    before, after = (
+        re.findall('class="quote"[^>]*>(.*?)<', each.page(GUIDES[0]).markup) for each in (copies[0], project)
+    )
     moved = [f"{was} has become {now}" for was, now in zip(before, after, strict=True) if was != now]
     assert len(moved) > 30
     assert [words for words in moved if words not in report] == []

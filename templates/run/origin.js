@@ -6,7 +6,8 @@ export async function explain(node) {
   const quote = node.quotes?.[0] ?? (await pageData()).quotes[node.dataset.q];
   const card = element("div", { className: "origin", popover: "auto", role: "dialog", tabIndex: -1 });
   card.ariaLabel = say("Where this came from");
-  card.append(element("p", { className: "title" }, card.ariaLabel), element("pre", {}, quote.expression));
+  card.append(element("p", { className: "title" }, card.ariaLabel));
+  if (quote.expression) card.append(element("pre", {}, quote.expression));
   for (const [part, value] of quote.answer?.values ?? []) card.append(element("pre", {}, `${part} = ${value}`));
   card.append(element("p", {}, standing(quote)), ...quote.sources.map((source) => sourceLink(source, card)));
   card.ontoggle = ({ newState }) => {

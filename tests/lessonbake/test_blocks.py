@@ -35,7 +35,7 @@ def test_slips_in_the_info_string(project):
         "python run id=math": "a meaning of its own",
         "python run seed=-1": "not a seed",
         "python run timeout=soon": "not a time",
-        "python run world=moon": "Choose from `mat`",
+        "python run world=moon": "`mat`, `track`, `wall`, or name a file",
         "python run browser=maybe": "Choose from",
         'python run alt="no end': "straight quote mark",
         "python run alt=“curly words”": "straight quote mark",
@@ -46,7 +46,7 @@ def test_slips_in_the_info_string(project):
         "python rnu": "meant to run",
         "{python}": "meant to run",
         "python hide": "Add `run`",
-        "python solution": "marked task",
+        "python solution": "not inside a task",
     }
     problems = project.fail("".join(f"```{info}\n1 / 0\n```\n" for info in slips))
     assert_problems(problems, *((f"index.md:{1 + 3 * line}", words) for line, words in enumerate(slips.values())))
@@ -90,7 +90,7 @@ def test_fold_hide_quiet_and_volatile(project):
         + run("print(3 * 111)", "quiet volatile browser=off")
     )
     assert page.text == "index <Sums> 1 line print(1 * 111) 111 222 print(3 * 111)"
-    assert page.values("details", "class") == ["folded"]
+    assert page.values("details", "class") == ["code folded"]
 
 
 def test_the_pages_default_for_code(project):
@@ -104,7 +104,7 @@ def test_a_notebook_continues_and_shows_last_values(project):
     page = project.build(
         "---\nnotebook: true\ncode: hide\n---\n" + "".join(map(run, cells)) + run("", "id=n") + "{{ n.x }}"
     )
-    assert page.text == "index 42 'text' a 6 b 2 6"
+    assert page.text == "index 42 'text' a 6 b 2 Chart data (CSV) 6"
     assert len(page.values("img", "src")) == project.outcome["programs_run"] == 1
 
 

@@ -69,7 +69,7 @@ def test_a_long_line_is_cut_around_the_mistake(project):
 
 
 def test_piped_output_is_one_plain_line(project):
-    project.write({"index.md": run("print(1)")})
+    project.write({"index.md": run("print(1)", "browser=off")})
     done = project.command("build")
     assert re.fullmatch(r"Built 1 page into site/ in [\d.]+ s, running 1 program\.\n", done.stdout + done.stderr)
 
@@ -88,7 +88,7 @@ def test_a_terminal_shows_progress(project):
 
 
 def test_json(project):
-    project.build(run("x = 1"), {"a.md": "A"})
+    project.build(run("x = 1", "browser=off"), {"a.md": "A"})
     assert project.outcome == {"pages": 2, "programs_run": 1, "programs_cached": 0, "problems": []}
 
 

@@ -146,7 +146,9 @@ def test_figures_tables_and_equations_are_numbered_apart(project):
     )
     assert page.shows(
         "See Figure 2, Table 1, Equation 2, Figure 1.",
-        "Figure 1. With K = 2, x Table 1. Rows a 1 a (1) b c (2) Figure 2. With K = 5, x",
+        "Figure 1. With K = 2, x",
+        "Table 1. Rows a 1 a (1) b c (2)",
+        "Figure 2. With K = 5, x",
     )
     assert page.values("figure", "id") == ["fig-a", "tbl-a", "fig-b"]
 
@@ -175,7 +177,7 @@ def test_an_open_figure_carries_on_and_is_shown_when_it_changes(project):
 def test_a_notebook_starts_a_new_figure_in_each_block_and_shows_no_addresses(project):
     cells = [PYPLOT + "plt.title('one')\nplt.boxplot([1, 2])", "plt.subplots(1, 2)[1]"]
     page = project.build("---\nnotebook: true\ncode: hide\n---\n" + "".join(map(run, cells)))
-    assert (page.text, len(page.values("img", "alt"))) == ("index", 2)
+    assert (page.text, len(page.values("img", "alt"))) == ("index Chart data (CSV)", 2)
 
 
 def test_a_data_frame_keeps_its_index_and_every_column(project):

@@ -12,7 +12,7 @@ from lessonbake.figures.gather import Figures
 from lessonbake.figures.plan import Plan
 from lessonbake.read import quotes
 from lessonbake.read.model import Site
-from lessonbake.read.options import read_info
+from lessonbake.read.options import TASK_ROLES, read_info
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings
 from lessonbake.render.body import BodyRenderer
@@ -47,6 +47,12 @@ EXTENSIONS += [
     "title: ",
     "\\x",
 ]
+EXTENSIONS += [
+    "\n::: task id=t ",
+    "\n::: hint\n",
+    "after=p ",
+    *(f"\n```python {role}\nx\n```\n" for role in TASK_ROLES),
+]
 
 
 @pytest.fixture
@@ -58,7 +64,7 @@ def read_and_render(text):
     page, figures, problems = read_page("index.md", text, SiteSettings()), Figures({}, {}), []
     site = Site(Path("content"), SiteSettings(), {page.path: page}, {}, frozenset(), frozenset(), {}, frozenset())
     Plan(site, problems, [page]).jobs()
-    html = BodyRenderer(site, page, figures, Outlines(lambda _: outline_of(page, figures)), problems).render(
+    html = BodyRenderer(site, page, figures, Outlines(lambda _: outline_of(page, figures, str)), problems).render(
         page.tokens
     )
     return page, html, problems
@@ -72,7 +78,7 @@ def test_commonmark_is_left_as_it_is(rng):
         _, html, problems = read_and_render(text)
         if not problems and "[](" not in text:  # an empty link prints its target
             compared += 1
-            ours = re.sub(r'(<h\d) id="[^"]*"', r"\1", html).replace('"', "&quot;")
+            ours = re.sub(r'(<h\d) id="[^"]*"|<a class="anchor".*?</a>', r"\1", html).replace('"', "&quot;")
             assert ours == reference.render(text).replace('"', "&quot;"), text
     assert compared > 1900
 

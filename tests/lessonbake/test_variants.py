@@ -7,7 +7,7 @@ def test_like_shows_the_whole_program_with_its_changes_marked(project):
     page = project.build(ORIGINAL + run("K = 4", "id=b like=a") + "{{ a.twice }} {{ b.twice }} {{ twice }}")
     assert page.shows("got 4.0", "K = 4 # the gain print('got', 12 / K) got 3.0", "twice = K * 2", "6 8 8")
     assert page.markup.count("<mark>") == 1
-    assert page.values("details", "class") == ["folded", "folded"]
+    assert page.values("details", "class") == ["code folded"] * 2
     assert project.build(ORIGINAL + run("K = 4", "like=a fold")).shows("Code 2 lines, with another K")
 
 

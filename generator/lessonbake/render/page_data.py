@@ -1,6 +1,7 @@
 """The file from which a page's script learns of its programs, tasks and quotes. It loads only when they are used."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -12,7 +13,7 @@ from lessonbake.browser.offer import Offer, offer_of, source_of
 from lessonbake.browser.pins import EDITOR, PYODIDE, WHEELS
 from lessonbake.browser.reach import Reach, without_hidden_end
 from lessonbake.figures.gather import Figures
-from lessonbake.figures.plan import Ask, Run
+from lessonbake.figures.plan import ALWAYS_KNOWN, Ask, Run
 from lessonbake.read.model import Page, Place, Quote, Site
 from lessonbake.render.blocks import block_id
 from lessonbake.render.links import relative_href
@@ -20,6 +21,7 @@ from lessonbake.runtime.records import MAX_PRINTED_BYTES
 from lessonbake.runtime.tab.page import Json, LiveQuote, Source
 
 FOLDER = "_programs"
+_WORD = re.compile(r"[^\W\d]\w*")
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ class _QuoteDescriber:
         packages = ["num2words"] if live and _is_in_words(quote) else []
         if packages and not self.offer.take(self.kit, frozenset(packages)):
             live, packages = None, []
-        is_secret = quote.question.is_claim and not live  # nobody can ask about it, and its test may give things away
+        # Nobody can ask about a claim that stays as it is, and its test may give an answer away.
+        is_secret = (quote.question.is_claim and not live) or any(_draws_on_hidden_code(quote, run) for run in sources)
         return {
             "text": None if quote.question.is_claim else self.figures.value(quote),
             "expression": "" if is_secret else _expression(quote),
@@ -140,6 +143,15 @@ class _QuoteDescriber:
 def _published(run: Run) -> Run:
     """The program on the page, of which this may be a variant."""
     return run.original if run.swaps and run.original else run
+
+
+def _draws_on_hidden_code(quote: Quote, run: Run) -> bool:
+    """Whether its expression has a word that only hidden code has."""
+    if not (hidden := " ".join(block.code for block in run.blocks if block.options.code == "hide")):
+        return False
+    shown = " ".join(block.code for block in run.blocks if block.options.code != "hide")
+    words = set(_WORD.findall(quote.question.expression))
+    return not shown or bool(words.intersection(_WORD.findall(hidden)).difference(_WORD.findall(shown), ALWAYS_KNOWN))
 
 
 def _is_in_words(quote: Quote) -> bool:
