@@ -72,3 +72,13 @@ def test_site_settings_reach_the_page(project):
     assert "<title>A · &lt;Robots&gt;</title>" in page.markup
     assert page.values("html", "lang") == ["pt-BR"]
     assert "https://example.com/r/a%20b/" in page.values("link", "href")
+
+
+def test_a_lesson_can_be_given_its_number(project):
+    pages = {f"{name}.md": f"# {name}" for name in "abc"}
+    units = (
+        "courses:\n- units:\n  - lessons:\n    - {page: a.md, number: 2}\n    - b.md\n    - {page: c.md, number: %s}"
+    )
+    page = project.build("[](a.md), [](b.md), [](c.md)", pages | {"site.yaml": units % 6})
+    assert page.shows("1.2 a, 1.3 b, 1.6 c")
+    assert_problems(project.fail(files={"site.yaml": units % 3}), ("site.yaml:6", "lesson 3 comes after lesson 3"))

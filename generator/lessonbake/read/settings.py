@@ -14,10 +14,18 @@ from lessonbake.strings import STRINGS
 
 
 @dataclass(frozen=True)
+class Listed:
+    """A lesson in a unit."""
+
+    page: Located
+    number: int | None = None  # default: one more than the lesson before
+
+
+@dataclass(frozen=True)
 class Unit:
     title: str = ""
     number: str | None = None
-    lessons: tuple[Located, ...] = ()
+    lessons: tuple[Listed, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,11 +114,21 @@ def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str],
     return tuple(found.items())
 
 
+def _listed(reader: YamlReader, node: yaml.Node) -> Listed:
+    if not isinstance(node, yaml.MappingNode):
+        return Listed(located(reader, node))
+    whole_number = values.matching(r"[0-9]{1,6}", "a whole number", "Write only what follows the unit's number.")
+    found = reader.fields(node, {"page": located, "number": scalar(lambda text: int(whole_number(text)))})
+    if "page" not in found:
+        raise Slip("names no page", "Write `lesson.md`, or `{page: lesson.md, number: 6}`.")
+    return Listed(**found)
+
+
 _INHERITED: dict[str, Shape] = {
     "language": scalar(values.language),
     **{name: scalar(convert) for name, convert in values.RUN_SETTINGS.items()},
 }
-_UNIT = {"title": scalar(), "number": scalar(), "lessons": several(located)}
+_UNIT = {"title": scalar(), "number": scalar(), "lessons": several(_listed)}
 _COURSE = {"title": scalar(), "description": scalar(), "prefix": scalar(), "units": several(record(Unit, _UNIT))}
 _SITE = {
     "title": scalar(),

@@ -139,8 +139,13 @@ def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:
     lessons: dict[str, Lesson] = {}
     for course in site.settings.courses:
         for unit_position, unit in enumerate(course.units, 1):
-            for position, (typed, line) in enumerate(unit.lessons, 1):
+            position = -1 if unit.lessons and unit.lessons[0].number == 0 else 0
+            for listed in unit.lessons:
+                (typed, line), before = listed.page, position
+                position = position + 1 if listed.number is None else listed.number
                 try:
+                    if position <= before:
+                        raise Slip(f"lesson {position} comes after lesson {before}", "Number them in order.", "number")
                     if paths.resolve("", typed) in site.drafts or not (page := paths.find_page(site, "", typed)):
                         continue
                     if page in lessons:

@@ -72,7 +72,7 @@ class Courses:
 
     def _steps(self, course: Course) -> Iterator[Step]:
         for position, unit in enumerate(course.units, 1):
-            for typed, _ in unit.lessons:
+            for listed in unit.lessons:
                 with suppress(Slip):  # reported when the site was read
-                    if (path := paths.resolve("", typed)) in self._site.lessons:
+                    if (path := paths.resolve("", listed.page.text)) in self._site.lessons:
                         yield Step(path, position)
