@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from driver import REPOSITORY
+from driver import REPOSITORY, run
 from playwright.sync_api import expect
 
 from bugbot import connect, draw, drive, forward, host, led, spin_right, turn, wait
@@ -114,6 +114,13 @@ def test_labels_of_layers_in_one_place_do_not_cover_each_other():
     svg = ElementTree.fromstring(as_html(host.scene(), "a")).find("svg")
     first, second, third = sorted(float(text.get("y")) for text in svg.find("g[@class='labels']"))
     assert min(second - first, third - second) >= float(svg.get("font-size")) - 0.1
+
+
+def test_a_build_shows_a_replay_under_each_program_that_moves(project):
+    moves = ["forward(50, 10)", "print(distance())", "backward(50, 10)"]
+    page = project.build("\n".join(run(f"from bugbot import *\nconnect()\n{move}", "world=arena") for move in moves))
+    assert [label[:23] for label in page.values("svg", "aria-label")] == ["The robot travels 10 cm"] * 2
+    assert len(set(page.values("pattern", "id"))) == 2
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import random
 import re
 
 import pytest
-from driver import REPOSITORY
+from driver import REPOSITORY, assert_problems, run
 
 import bugbot
 from bugbot import host
@@ -153,3 +153,19 @@ def test_any_text_gives_problems_or_a_world_that_runs():
             assert host.truth()["travelled"] > 0
             assert host.scene()
     assert 30 < accepted < 500
+
+
+LOOK_AHEAD = run("from bugbot import *\nconnect()\nforward(50, 1)\nprint('sees', distance())", "id=a world=maze.yaml")
+
+
+def test_a_page_follows_its_world_as_the_file_changes(project):
+    page = LOOK_AHEAD + "\nIt is at {{ a.robot.world.end.y:.0f }}.\n"
+    for y in (46, 76):
+        world = f"# a private note\nnoise: 0\nwalls: {{name: end, points: [[-9, 0], [9, 0]], at: [0, {y}]}}"
+        assert project.build(page, {"maze.yaml": world}).shows(f"sees {y - 6}", f"It is at {y}.")
+    assert not project.publishes("a private note")
+
+
+def test_the_build_reports_a_mistake_in_the_worlds_own_file(project):
+    problems = project.fail(LOOK_AHEAD, {"maze.yaml": "noise: 0\nposts:\n  - at: [0, 5 to 50]\n"})
+    assert_problems(problems, ("maze.yaml:3", "the robot can start inside this post"))
