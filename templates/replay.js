@@ -1,4 +1,4 @@
-const LONGEST = 30; // seconds to play
+const LONGEST = 30;
 
 const totals = (steps, sum = 0) => steps?.split(" ").map((step) => (sum = +(sum + +step).toFixed(2))) ?? [];
 const lastBy = (times, time) => times.findLastIndex((at) => at <= time);
@@ -31,7 +31,8 @@ export function enliven(replay, say) {
     set(trail, { points: [...points.slice(0, lastBy(times, now) + 1).map((p) => [p.x, p.y]), place] });
     set(find(".led"), { fill: data.leds?.split(" ")[lastBy(ledTimes, now)] ?? "none" });
     for (const mark of replay.querySelectorAll(".contact")) mark.style.opacity = +(mark.dataset.time <= now);
-    readout.textContent = `${now.toFixed(1)} s · ${((Math.round(heading) % 360) + 360) % 360}°`;
+    const degrees = end > LONGEST && now < end ? "" : ` · ${((Math.round(heading) % 360) + 360) % 360}°`;
+    readout.textContent = `${now.toFixed(1)} s${degrees}`;
     slider.value = (now / end) * max;
     set(slider, { "aria-valuetext": readout.textContent });
 

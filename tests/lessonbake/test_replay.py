@@ -15,10 +15,10 @@ TEMPLATES = REPOSITORY / "templates"
 CHART = '<svg class="chart" data-from="0" data-to="20" data-top="5" data-bottom="90"></svg>'
 
 
-def spinning():
+def spinning(rounds=1):
     host.start(0)
     connect()
-    for command in [*range(20, 101, 10), *range(95, 10, -10)]:
+    for command in [*range(20, 101, 10), *range(95, 10, -10)] * rounds:
         spin_right(command)
         wait(1.5)
     return host.scene()
@@ -43,6 +43,7 @@ def test_a_spin_is_a_small_dial():
     html = as_html(spinning(), "a")
     assert ElementTree.fromstring(html).find("svg").get("class") == "dial"
     assert weight(html) < 450
+    assert weight(as_html(spinning(rounds=14), "a")) < 600
 
 
 def test_a_long_wild_run_stays_bounded():
@@ -196,6 +197,14 @@ def test_with_reduced_motion_it_plays_as_stills(shown):
         page.clock.run_for(100)
         headings.add(robot_on(page)[-1])
     assert len(headings) == 3
+
+
+def test_a_long_run_gives_its_heading_as_a_number_only_where_it_is_exact(shown):
+    scene = spinning(rounds=4)
+    page = shown(scene)
+    for step, text in (("150", "54.0 s"), ("300", f"108.0 s · {round(scene['path'][-1][3]) % 360}°")):
+        page.get_by_role("slider").fill(step)
+        assert page.locator(".replay span").text_content() == text
 
 
 def test_a_turn_goes_the_way_that_the_robot_went(shown):

@@ -22,7 +22,8 @@ _MOST_PIXELS_PER_CM = 4
 _LEAST_ROBOT_RADIUS = 8  # px
 _STILL = 3  # cm; a robot that stays within this has hardly travelled
 _MOST_PLACES, _MOST_TURNS, _MOST_CONTACTS = 500, 300, 20
-_TURN_TOLERANCE = 3  # degrees
+_TURN_TOLERANCE, _LOOSEST_TURN_TOLERANCE = 3, 30  # degrees
+_LONGEST_PLAY = 30  # seconds; replay.js plays a longer run faster, which hides a larger error, and gives no heading
 _LONGEST_LABEL = 24
 _COLOURS = {  # the LED's name for each, and the theme's nearest
     (255, 0, 0): ("red", "red"),
@@ -240,7 +241,8 @@ def _timings(scene: Scene, places: list[Point]) -> str:
     """When the robot is at each point of its trail, and the times and values of its heading and its LED."""
     if len(scene["path"]) < 2:
         return ""
-    turns = _key_frames([(time, heading, 0) for time, _, _, heading in scene["path"]], _TURN_TOLERANCE, _MOST_TURNS)
+    tolerance = min(_TURN_TOLERANCE * max(scene["path"][-1][0] / _LONGEST_PLAY, 1), _LOOSEST_TURN_TOLERANCE)
+    turns = _key_frames([(time, heading, 0) for time, _, _, heading in scene["path"]], tolerance, _MOST_TURNS)
     lists = {
         "times": _steps((place[0] for place in places), 2),
         "turn-times": _steps((turn[0] for turn in turns), 2),
