@@ -1,8 +1,10 @@
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
-from driver import Project
+from driver import COMMAND, Project
 from playwright.sync_api import sync_playwright
 
 
@@ -18,3 +20,12 @@ def browser():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture(scope="session")
+def kit():
+    """Pyodide, the editor and the wheels are in the user's cache, for projects that are made `with_run`."""
+    fetched = subprocess.run([*COMMAND, "fetch"], capture_output=True, text=True)
+    if fetched.returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(fetched.stderr)
+    return Path(fetched.stdout.splitlines()[-1].removeprefix("Everything is in ").removesuffix("."))

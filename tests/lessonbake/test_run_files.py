@@ -1,0 +1,190 @@
+"""Which programs get a Run button, where their Python comes from, and `check --browser`."""
+
+import functools
+import hashlib
+import http.server
+import json
+import os
+import re
+import shutil
+import socket
+import threading
+
+import pytest
+from driver import REPOSITORY, assert_problems, run, task
+from playwright.sync_api import expect
+from reader import Block, reading
+from sample import hosted
+
+from lessonbake.browser.pins import DISTRIBUTED, PYODIDE, WHEELS
+
+
+def runnable(page):
+    return "".join(page.values("div", "data-runs")).split()
+
+
+def hosted_files(project):
+    return {path.name for path in (project.site / "_browser").rglob("*.*")}
+
+
+def test_a_program_that_cannot_run_has_no_button_and_a_note(project, kit):
+    pieces = [
+        run("print('fine')") + run("print(open('private.txt').read())", "continue hide"),
+        run("print(open('private.txt').read())"),
+        run("from helper import x"),
+        run("secret = 1", "hide") + run("print(secret)", "continue"),
+        run("import matplotlib"),
+        run("if True: import psutil"),
+        run("import os, threading as t"),
+        run("import matplotlib", "browser=off"),
+        run("'''\nimport duties are\nfrom here on\n'''\nimport listed"),
+        run("import with_pandas"),
+        task(starter="", solution="x = open('private.txt').read()", mark="assert program.x, 'secret-feedback'"),
+    ]
+    files = {"private.txt": "p", "helper.py": "x = 1", "listed.py": "import json", "with_pandas.py": "import pandas"}
+    page = project.with_run().build("---\nfiles: [listed.py, with_pandas.py]\n---\n" + "".join(pieces), files)
+    assert runnable(page) == ["_p0", "_p8"]
+    expected = [
+        (
+            "index.md:10:",
+            "content/private.txt, which the page does not publish",
+            "likewise content/index.md:44",
+            "`files:`",
+        ),
+        ("index.md:13:", "content/helper.py"),
+        ("index.md:16:", "`hide` block", "`fold`"),
+        ("index.md:22:", "matplotlib", "`browser: cdn`"),
+        ("index.md:25:", "psutil, which the browser's Python lacks"),
+        ("index.md:28:", "threading"),
+        ("index.md:41:", "pandas"),
+    ]
+    for note, words in zip(project.outcome["notes"], expected, strict=True):
+        assert all(word in note for word in words), note
+    assert not project.publishes("secret-feedback")
+    notes = project.outcome["notes"]
+    project.build()
+    assert project.outcome["notes"] == notes
+
+
+def test_a_site_holds_only_what_its_programs_need(project, kit):
+    project.with_run().build(run("import numpy"))
+    assert {"pyodide.asm.wasm", WHEELS["numpy"].file} <= hosted_files(project)
+    project.build(run("print(1)"))
+    assert "pyodide.asm.wasm" in hosted_files(project)
+    assert not any(name.endswith(".whl") for name in hosted_files(project))
+    project.build(run("print(1)", "browser=off"))
+    assert hosted_files(project) == set()
+
+
+def test_without_npm_the_build_succeeds_and_run_comes_when_it_can(project, kit, tmp_path):
+    del project.environment["LESSONBAKE_OFFLINE"]
+    project.environment["PATH"] = str(tmp_path)
+    assert runnable(project.build(run("print(1)"))) == []
+    [note] = project.outcome["notes"]
+    assert "npm is not installed" in note
+    assert "lessonbake fetch" in note
+    fetched = project.command("fetch")
+    assert (fetched.returncode, "npm is not installed" in fetched.stderr) == (1, True)
+
+    cache = shutil.copytree(kit, tmp_path / "copy")
+    project.environment["LESSONBAKE_CACHE"] = str(cache)
+    assert runnable(project.build()) == ["_p0"]
+    assert project.outcome["programs_run"] == 0
+    next(cache.rglob("pyodide.asm.wasm")).write_bytes(b"cut short")
+    assert runnable(project.build()) == []
+
+
+def test_a_registry_that_refuses_is_asked_only_once(project, tmp_path):
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on PATH")
+    del project.environment["LESSONBAKE_OFFLINE"]
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        registry = f"http://127.0.0.1:{unanswered.getsockname()[1]}/"
+        project.environment = {key: value for key, value in project.environment.items() if "npm_" not in key.lower()}
+        project.environment |= {"npm_config_registry": registry, "npm_config_cache": str(tmp_path / "npm")}
+        project.build(run("print(1)"))
+    [note] = project.outcome["notes"]
+    assert "npm could not download it" in note
+    project.environment["PATH"] = str(tmp_path)
+    project.build()
+    assert project.outcome["notes"] == [note]
+
+
+def test_a_download_that_is_not_the_pinned_one_is_refused(project, tmp_path):
+    npm = tmp_path / "bin/npm"
+    npm.parent.mkdir()
+    npm.write_text(f"#!/bin/sh\necho other > pyodide-{PYODIDE.version}.tgz\n")
+    npm.chmod(0o755)
+    del project.environment["LESSONBAKE_OFFLINE"]
+    project.environment["PATH"] = str(npm.parent)
+    assert runnable(project.build(run("print(1)"))) == []
+    assert "is not the pinned one" in project.outcome["notes"][0]
+
+
+def test_the_distribution_has_what_we_say_it_has(kit):
+    lock = json.loads(next(kit.rglob("pyodide-lock.json")).read_bytes())
+    assert {name for package in lock["packages"].values() for name in package["imports"]} >= DISTRIBUTED
+
+
+@pytest.fixture
+def mirror(kit, tmp_path):
+    """Laid out as the CDN is, on another origin, with numpy as its one package."""
+    folder = shutil.copytree(next(kit.glob("pyodide-*/")), tmp_path / "mirror")
+    wheel = next(kit.rglob(WHEELS["numpy"].file))
+    shutil.copy(wheel, folder / PYODIDE.folder)
+    lock = json.loads((folder / PYODIDE.folder / "pyodide-lock.json").read_bytes())
+    lock["packages"]["numpy"] |= {"file_name": wheel.name, "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest()}
+    (folder / PYODIDE.folder / "pyodide-lock.json").write_text(json.dumps(lock))
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def end_headers(self):
+            self.send_header("Access-Control-Allow-Origin", "*")
+            super().end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_a_mirror_serves_python_the_editor_and_packages(browser, project, mirror):
+    page = project.build(run("print(1)") + run("import matplotlib"), {"site.yaml": f"browser: {mirror}"})
+    assert (runnable(page), "notes" in project.outcome) == (["_p0", "_p1"], False)
+    assert [name[:8] for name in hosted_files(project)] == ["runtime-"]
+    with hosted(project) as address, reading(browser, address) as page:
+        expect(Block(page, "p0-0").run("import numpy\nprint(numpy.arange(3))").printed).to_have_text("[0 1 2]")
+        assert any(url.startswith(mirror) and url.endswith(".whl") for url in page.requested)
+    project.build(files={"site.yaml": "browser: cdn"})
+    assert project.publishes(f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE.version}/full/")
+
+
+def test_check_browser_reports_what_differs_there(project, kit, browser):
+    here = "import sys\nis_here = sys.platform != 'emscripten'\n"
+    page = (
+        run(here + "print(is_here)", "id=a")
+        + 'It is {{ is_here + 1 }}, [here]{check="a.is_here"}.\n\n'
+        + run(here + "1 / is_here")
+        + run(here + "print(is_here)", "volatile")
+        + task(starter="x = 0", solution=here + "x = is_here", mark="assert program.x, 'Not there.'")
+    )
+    assert_problems(
+        project.with_run().problems("check --browser", page),
+        ("index.md:1", "in the browser, this block's output has changed", "- True", "+ False"),
+        ("index.md:6", 'in the browser, the claim "here" is false'),
+        ("index.md:6", "in the browser, 2 has become 1"),
+        ("index.md:11", "in the browser, ZeroDivisionError"),
+        ("index.md:18", "in the browser, the solution does not pass on seed 0: Not there."),
+    )
+    assert not project.site.exists()
+
+
+def test_the_simulator_gives_identical_bits_in_the_browser(project, kit, browser):
+    trajectory = (REPOSITORY / "tests/bugbot/trajectory.py").read_text(encoding="utf-8")
+    project.with_run().write({"index.md": run(trajectory, "replay=off")})
+    done = project.command("check", "--browser")
+    assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 1 trial.\n")
+    assert re.search("<samp>[0-9a-f]{16,}</samp>", project.build().markup)
