@@ -4,6 +4,7 @@ import errno
 import functools
 import gc
 import io
+import shlex
 import signal
 import sys
 import threading
@@ -86,7 +87,9 @@ def _checked(project: Path) -> Path:
     if above := next((folder for folder in project.parents if project.is_relative_to(folder / CONTENT)), None):
         advice = f"Run it from the project's own folder, or add: -C {'../' * len(project.relative_to(above).parts)}"
     else:
-        advice = f"Write a first page as {CONTENT}/index.md, or name the project's folder with -C DIR."
+        advice = (
+            f"Start one with `lessonbake new DIR`, write {CONTENT}/index.md, or name the project's folder with -C DIR."
+        )
     raise click.UsageError(f"there is no {CONTENT}/ folder in {project}. {advice}")
 
 
@@ -189,6 +192,29 @@ def _author_agrees(project: Path, proposal: "Proposal") -> bool:
     answer = sys.stdin.readline()
     click.echo("" if sys.stdin.isatty() else f"{answer.strip()}\n", err=True)
     return answer.strip().lower() in ("y", "yes")
+
+
+@main.command("new")
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+def new_command(directory: Path) -> None:
+    """Start a project in DIR, with two lessons, a task, locks and a workflow for GitHub Pages.
+
+    It never overwrites a file.
+    """
+    from lessonbake.commands.new import create
+    from lessonbake.terminal.report import Report
+
+    try:
+        with progress_bar() as progress:
+            outcome = create(directory, progress)
+    except WrongCall as wrong:
+        raise click.UsageError(str(wrong)) from None
+    enter = [] if directory.resolve() == Path.cwd() else [f"cd {shlex.quote(str(directory))}"]
+    steps = "".join(f"\n  {step}" for step in [*enter, "lessonbake serve"])
+    Report(directory.resolve(), as_json=False).show(
+        outcome, "" if outcome.errors else f"To see it, and edit it live:{steps}"
+    )
+    sys.exit(1 if outcome.errors else 0)
 
 
 @main.command("fetch")

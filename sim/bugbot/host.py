@@ -17,6 +17,11 @@ def start(seed: int, world: str = "mat") -> None:
     simulation.current = simulation.Simulation((seed, described_by(world)))
 
 
+def allow(seconds: float) -> None:
+    """From now on, a call that would take the clock further ahead than this raises TimeoutError."""
+    simulation.current.allow(seconds)
+
+
 def plots() -> dict[str, list[tuple[float, float]]]:
     """A copy of each plotted line's (time, value) points, in order of first use."""
     return {name: list(points) for name, points in simulation.current.plots.items()}

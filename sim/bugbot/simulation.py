@@ -34,6 +34,10 @@ class Simulation:
         self.into_tick = 0.0  # seconds since the tick began
         self._femtoseconds = 0
         self._reads = 0
+        self._allowance, self._deadline = 0.0, float("inf")
+
+    def allow(self, seconds: float) -> None:
+        self._allowance, self._deadline = seconds, self.time + seconds
 
     @property
     def world(self) -> World:
@@ -63,6 +67,10 @@ class Simulation:
             self._pass(READ_TIME)
 
     def _pass(self, seconds: float) -> None:
+        if self.time + seconds > self._deadline:
+            raise TimeoutError(
+                f"The robot would be going for more than {self._allowance:g} seconds. Look for a loop that never ends."
+            )
         self._femtoseconds += round(seconds * _FEMTOSECONDS)
         nanoseconds = (self._femtoseconds + _FEMTOSECONDS_PER_NANOSECOND // 2) // _FEMTOSECONDS_PER_NANOSECOND
         tick, spare = divmod(nanoseconds, _NANOSECONDS_PER_TICK)

@@ -37,7 +37,7 @@ function sourceLink({ name, href }, card) {
     Object.assign(block.querySelector(".code"), { open: true });
     Object.assign(block, { tabIndex: -1 }).focus({ preventScroll: true });
   };
-  return element("p", {}, element("a", { href, onclick }, say("Go to the program"), name ? element("code", {}, name) : ""));
+  return element("p", {}, element("a", { href, onclick }, say("Go to the program"), ...(name ? [" ", element("code", {}, name)] : [])));
 }
 
 function place(card, node) {

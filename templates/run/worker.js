@@ -55,12 +55,22 @@ function fork(work) {
   if (!(copies[depth]?.length >= size)) copies[depth] = new Uint8Array(Math.ceil(size * 1.25));
   const copy = copies[depth++].subarray(0, size);
   copy.set(wasm.HEAPU8.subarray(0, size));
-  const answer = work();
+  let answer;
+  try {
+    answer = work();
+  } catch (error) {
+    return crashed(error); // Pyodide reports a fatal error to the innermost call alone
+  }
   wasm.HEAPU8.set(copy);
   depth--;
   for (const stream of FS.streams) if (stream && !streams.includes(stream)) FS.close(stream);
   FS.chdir(folder);
   return answer;
+}
+
+function crashed(error) {
+  console.warn(error);
+  postMessage({ type: "crashed" });
 }
 
 function writeFiles(folder, contents) {
@@ -131,7 +141,6 @@ onmessage = async ({ data }) => {
     handle(bridge, JSON.stringify(data.request));
     postMessage({ type: "done" });
   } catch (error) {
-    console.warn(error);
-    postMessage({ type: "crashed" });
+    crashed(error);
   }
 };

@@ -23,7 +23,8 @@ FIT = "WIDTH = 8\nerror = 100 / WIDTH\nseen = []\ndef at(x):\n    seen.append(x)
 PROSE = (
     "---\ntitle: Width {{ fit.WIDTH }}\n---\n"
     + run(FIT, "id=fit")
-    + 'A {{ error }} B {{ at(4) }} C {{ len(seen) }} D {{ WIDTH:words }} E {{ fit(WIDTH=50).error }} [low]{check="error < 20"}\n'
+    + "A {{ error }} B {{ at(4) }} C {{ len(seen) }} D {{ WIDTH:words }} E {{ fit(WIDTH=50).error }}\n"
+    + '[low]{check="error < 20"}\n'
     + "F {{ fit.error + other.n }} G {{ fit.error + half.n }} H {{ page('b.md').far.x }} I {{ other.n }}\n"
     + "$w = {{ WIDTH }}$ $v = {{ 5 - WIDTH }}$ `W = {{ WIDTH }}`{.quote}\n\n<div>{{ WIDTH }}</div>\n\n"
     + run("n = 1", "id=other")
@@ -94,7 +95,8 @@ def test_each_run_starts_clean(programs):
     block = Block(programs, "p0-0")
     block.run(
         "import builtins, math, random, sys, numpy\nimport helper\nleft = builtins.leak = math.pi = helper.name = 3\n"
-        "numpy.set_printoptions(precision=1)\nopen('new.txt', 'w').write('x')\nopen('helper.py', 'w')\nprint(random.random())"
+        "numpy.set_printoptions(precision=1)\nopen('new.txt', 'w').write('x')\nopen('helper.py', 'w')\n"
+        "print(random.random())"
     )
     first = block.printed.text_content()
     block.run(
@@ -216,7 +218,7 @@ def test_output_streams_stop_ends_a_loop_and_nothing_is_downloaded_again(program
     block.run("n = 0\nwhile True:\n    n += 1\n    print(n)")
     expect(block.status).to_contain_text("it printed too much")
     assert len(block.printed.text_content()) < 100_000
-    expect(block.run("import os\nos._exit(1)").status).to_contain_text("Python crashed")
+    expect(block.run("import os\nos.abort()").status).to_contain_text("Python crashed")
     expect(block.run("import numpy\nprint(numpy.arange(2))").printed).to_have_text("[0 1]")
     assert programs.requested[requested:] == []
 
@@ -296,7 +298,7 @@ def test_check_gives_the_builds_verdicts_and_shows_progress(browser, address, bu
         gap = wall.run(ROBOT + "print(distance())").printed.text_content()
         expect(wall.check(f"{ROBOT}forward(50, {gap} - 10)\nwait(1)")).to_contain_text("It must work every time.")
         expect(wall.node.locator(".replay")).to_be_visible()
-        expect(wall.check(ROBOT + "while True:\n    wait(1)")).to_contain_text("a loop that never ends")
+        expect(wall.check(ROBOT + "while True:\n    wait(1)")).to_contain_text("more than 600 seconds")
         expect(wall.check(STOPPER)).to_contain_text("Passed")
         assert violations(page) == []
         expect(page.locator("[data-lesson='tasks/'] .progress")).to_have_text("1/2")

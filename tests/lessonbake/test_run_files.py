@@ -9,6 +9,7 @@ import re
 import shutil
 import socket
 import threading
+from pathlib import Path
 
 import pytest
 from driver import REPOSITORY, assert_problems, run, task
@@ -86,11 +87,10 @@ def test_without_npm_the_build_succeeds_and_run_comes_when_it_can(project, kit, 
     fetched = project.command("fetch")
     assert (fetched.returncode, "npm is not installed" in fetched.stderr) == (1, True)
 
-    cache = shutil.copytree(kit, tmp_path / "copy")
-    project.environment["LESSONBAKE_CACHE"] = str(cache)
+    cache = shutil.copytree(kit, project.environment["LESSONBAKE_CACHE"], dirs_exist_ok=True)
     assert runnable(project.build()) == ["_p0"]
     assert project.outcome["programs_run"] == 0
-    next(cache.rglob("pyodide.asm.wasm")).write_bytes(b"cut short")
+    next(Path(cache).rglob("pyodide.asm.wasm")).write_bytes(b"cut short")
     assert runnable(project.build()) == []
 
 

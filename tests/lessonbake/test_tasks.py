@@ -94,6 +94,23 @@ def test_a_starter_may_fail_in_any_way(project, starter):
     project.build(task("timeout=2", **DOUBLE | {"starter": starter}))
 
 
+def test_a_robot_gets_ten_minutes_from_where_the_reader_starts(project):
+    page = run(ROBOT + "wait(1000)", "id=before")
+    endless = "while True:\n    wait(1)"
+    project.build(page + task("after=before", starter=endless, solution="wait(599)", mark="assert robot.time > 1500"))
+    problems = project.fail(page + task("after=before", starter="", solution=endless, mark="assert False"))
+    assert_problems(problems, ("index.md:14", "more than 600 seconds"))
+
+
+def test_search_and_the_notebook_have_the_words_and_the_starter_alone(project):
+    project.build(task(prose="Double it.\n\n::: hint\nMultiply.\n:::", **DOUBLE))
+    files = project.published()
+    [notebook] = (data.decode() for path, data in files.items() if path.endswith(".ipynb"))
+    assert all(words in notebook for words in ("Double it.", "Multiply.", "return 0"))
+    assert any(b"Double it." in data for path, data in files.items() if path.startswith("_search"))
+    assert not project.publishes("should be 8")
+
+
 def test_an_error_in_the_marking_code_is_the_authors(project):
     problems = project.fail(task(**DOUBLE | {"mark": "x = 1\nassert progam.double(1) == 2"}))
     assert_problems(problems, ("index.md:14", "the marking code fails: NameError", "Did you mean `program`?"))

@@ -45,6 +45,9 @@ def notebook_of(
                     prose.paragraph(f"*{escaped(say('Some code is left out here.'))}*")
                 elif block.code.strip():
                     add_code(block.code, raises=bool(block.options.raises))
+        elif token.type == "container_open" and token.info in ("task", "hint"):
+            name = page.task_name(token.meta["task"], say("Task")) if "task" in token.meta else say("Hint")
+            prose.paragraph(f"**{escaped(name)}** {inline.write(token.children or [])}".strip())
         elif token.type == "task_code":
             if token.meta["role"] == "starter":
                 add_code(token.content)

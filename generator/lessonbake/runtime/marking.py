@@ -12,6 +12,7 @@ from lessonbake.runtime.records import Mark
 from lessonbake.runtime.source import Source
 from lessonbake.runtime.spelling import did_you_mean
 
+ROBOT_SECONDS = 600  # so that an endless loop of driving gets its feedback at once
 _FILE = "<mark>"
 _NOT_YET = "Not yet. Read the task again, and compare it with what your program does."
 

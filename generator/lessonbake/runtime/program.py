@@ -116,6 +116,7 @@ class RunningProgram:
         self._gallery.is_seen = step.draws
         if self._job.marking and self._index == len(self._job.steps) - 1:
             sys.stdout = marking.Recorder(sys.stdout, self._printed)
+            simulator.allow(marking.ROBOT_SECONDS)
         error = None
         try:
             statements, last_value = self._source.compile(self._index)
