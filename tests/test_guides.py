@@ -11,6 +11,7 @@ from sample import hosted, violations
 pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
 
 GUIDES = ["guides/overfitting-robot/", "guides/overfitting-polynomials/"]
+LESSONS = [f"lessons/{page.stem}/" for page in sorted((REPOSITORY / "content/lessons").glob("*.md"))]
 # The contrast ratio of WCAG, between two CSS colours.
 CONTRAST = """(a, b) => {
   const luminance = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(level => level / 255)
@@ -50,8 +51,9 @@ def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(cop
     constants = shutil.copytree(REPOSITORY / "sim/bugbot", tmp_path / "sim/bugbot") / "constants.py"
     constants.write_text(constants.read_text().replace("TOP_TURN_RATE = 124.0", "TOP_TURN_RATE = 130.0"))
     project.environment["PYTHONPATH"] = str(tmp_path / "sim")
-    report = project.command("check").stderr
-    project.build()
+    report = project.command("check", "content/guides", "content/index.md").stderr
+    # This lesson times a route to the old constant, so its claim to get home would rightly stop the build.
+    project.build(files={"lessons/reality-gap.md": "# The reality gap"})
     before, after = (
         re.findall('class="quote"[^>]*>(.*?)<', each.page(GUIDES[0]).markup) for each in (copies[0], project)
     )
@@ -64,7 +66,7 @@ def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(cop
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
-@pytest.mark.parametrize("path", ["", *GUIDES, "eight/"])
+@pytest.mark.parametrize("path", ["", *GUIDES, *LESSONS, "eight/"])
 def test_a_page_loads_whole_from_its_own_site_and_fits(browser, address, path, width, scheme):
     with browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
         responses = []

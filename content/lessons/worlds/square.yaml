@@ -1,0 +1,6 @@
+# The corners of a square with sides of 50 cm.
+zones:
+  - {name: home, at: [0, 0], radius: 10}
+  - {name: A, at: [0, 50], radius: 10}
+  - {name: B, at: [50, 50], radius: 10}
+  - {name: C, at: [50, 0], radius: 10}
