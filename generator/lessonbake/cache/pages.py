@@ -92,6 +92,6 @@ def save_index(store: Store, name: str, tools: dict[str, str], index: Index) -> 
 
 def context_of(site: Site, theme: Theme, branding: Branding) -> str:
     """What any page may depend on. When it changes, all are rendered again, though no program need run."""
-    files = sorted(path for path in site.files if not is_dotfile(path) and not path.endswith("~"))
+    files = sorted(path for path in site.files if not is_dotfile(path))
     looks = (list(theme.files), theme.version, theme.templates, branding.styles)
     return digest(repr((site.settings, files, list(site.pages), looks)))

@@ -31,7 +31,8 @@ def key_of(job: Job) -> str:
 
 class Results:
     def __init__(self, store: Store, runner: Runner, surroundings: Surroundings, tools: dict[str, str]) -> None:
-        self._store, self._runner, self._surroundings, self._tools = store, runner, surroundings, tools
+        self._store, self._runner, self._surroundings = store, runner, surroundings
+        self._tools = {**tools, "the limit on memory has changed": str(runner.memory_limit)}
 
     def obtain(
         self,

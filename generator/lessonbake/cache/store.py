@@ -28,11 +28,14 @@ class Store:
 
     def save(self, name: str, value: object) -> None:
         data, path = pickle.dumps(value), self.folder / name
-        temporary = path.with_name(f"{path.name}.{os.getpid()}")
-        with suppress(OSError):
+        temporary = path.with_name(f"{path.name}.part")  # should two builds share it, the checksum tells
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             temporary.write_bytes(hashlib.sha256(data).digest() + data)
             os.replace(temporary, path)
+        except OSError:
+            with suppress(OSError):
+                temporary.unlink()
 
     def prune(self, subfolder: str, in_use: Collection[str]) -> None:
         with suppress(OSError):

@@ -46,7 +46,7 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
 
     proposals = []
     for standing in standings:
-        if standing.unusable and standing.unusable.is_newer:
+        if standing.unusable and standing.unusable.must_stay:
             outcome.problems.append(standing.unusable.problem)
         elif standing.needs_accepting:
             proposals.append(_proposal(standing))

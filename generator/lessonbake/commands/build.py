@@ -18,6 +18,7 @@ from lessonbake.locks.record import record_of
 from lessonbake.locks.review import drift_problems, standing_of
 from lessonbake.problems import Problem
 from lessonbake.publish.folder import SiteFolder, Stamp, writing_problem
+from lessonbake.read.model import Site
 from lessonbake.read.site import read_site
 from lessonbake.render.links import Linked
 from lessonbake.render.outlines import Outline, outline_of
@@ -50,8 +51,11 @@ def build(
         surroundings = Surroundings(project, before.large_files)
         with SiteFolder(project / target.folder, before.placed) as folder:
             progress.begin("Reading pages")
+            outcome = Outcome()
+            site = read_site(project, outcome.problems, target.has_drafts)
+            runner.memory_limit = site.settings.memory
             obtainer = Results(store, runner, surroundings, now)
-            builder = _Builder(project, target, before, folder, obtainer, surroundings, runner, progress)
+            builder = _Builder(project, site, target, before, folder, obtainer, surroundings, runner, progress, outcome)
             try:
                 index = builder.build()
             except OSError as error:
@@ -70,6 +74,7 @@ class _Builder:
     def __init__(
         self,
         project: Path,
+        site: Site,
         target: Target,
         before: Index,
         folder: SiteFolder,
@@ -77,11 +82,11 @@ class _Builder:
         surroundings: Surroundings,
         runner: Runner,
         progress: Progress,
+        outcome: Outcome,
     ) -> None:
         self._folder, self._progress = folder, progress
         self._before, self._built = before, project / target.folder
-        self.outcome = Outcome()
-        self._site = read_site(project, self.outcome.problems, target.has_drafts)
+        self.outcome, self._site = outcome, site
         self._theme = Theme(project, before.compiled_templates)
         self._outlines: dict[str, Outline] = {}
         self._kit = Kit(lambda part: progress.begin(f"Fetching {part}, once for this computer"))

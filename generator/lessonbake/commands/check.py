@@ -43,7 +43,7 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
     if options.deployed:
         outcome.problems += stale_pages(site, pages, baked.figures, options.deployed, str(options.deployed))
     if options.seeds:
-        outcome.luck = _try_other_seeds(project, baked, options.seeds, progress, outcome)
+        outcome.luck = _try_other_seeds(project, site, baked, options.seeds, progress, outcome)
     if options.browser and not outcome.errors:
         from lessonbake.commands.check_browser import check_in_browser
 
@@ -65,17 +65,18 @@ def _compare_with_locks(site: Site, baked: Baked, outcome: Outcome, is_whole_sit
     outcome.problems += [problem for standing in standings for problem in review.drift_problems(standing)]
     outcome.problems += [*review.never_accepted(standings), *map(review.orphan_problem, orphans)]
     for standing in standings:
-        if standing.needs_accepting and not (standing.unusable and standing.unusable.is_newer):
+        if standing.needs_accepting and not (standing.unusable and standing.unusable.must_stay):
             outcome.to_accept.append(standing.record.page.file)
     outcome.to_accept += orphans
 
 
-def _try_other_seeds(project: Path, baked: Baked, seeds: int, progress: Progress, outcome: Outcome) -> Luck:
+def _try_other_seeds(project: Path, site: Site, baked: Baked, seeds: int, progress: Progress, outcome: Outcome) -> Luck:
     jobs, runs = jobs_on_other_seeds(baked.plan, seeds), baked.plan.runs
     progress.begin("Trying other seeds", len(jobs))
     published = {path: figures.values for path, figures in baked.figures.items()}
     outcome.programs_run += len(jobs)
     with Runner(project) as runner:
+        runner.memory_limit = site.settings.memory
         results = runner.run(jobs, lambda index, _: progress.advance(runs[index % len(runs)].page.path))
         return judge_luck(baked.plan, results, seeds, published, runner.run, outcome.problems)
 

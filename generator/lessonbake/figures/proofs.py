@@ -62,9 +62,15 @@ class Prover:
 
     def _judge_solution(self, run: Run, task: Task, result: Result) -> None:
         page, seed, proof = run.page, run.program.seed, self._proofs[run.page.path, task]
-        if result.failure:
+        if result.failure and len(result.steps) == len(run.blocks):  # the solution itself ran to its end
+            message = f"{_on_seed(task, seed)}while the solution was being marked, {result.failure.message}"
+            advice = result.failure.advice.replace("give the block", "give the task")
+            self._report(page, task, Problem(page.file, task.mark.fence, message, advice))
+        elif result.failure:
             problem = failure_problem(run, result.failure)
-            advice = problem.advice.partition(" To show readers the error")[0]
+            advice = problem.advice.partition(" To show readers the error")[0].replace(
+                "give the block", "give the task"
+            )
             message = f"{_on_seed(task, seed)}the solution fails: {problem.message}"
             self._report(page, task, replace(problem, message=message, advice=advice))
         elif fault := _missing_data(page, task, result) or _wrong_mark(run, task, result.mark):

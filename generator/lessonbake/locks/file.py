@@ -1,7 +1,9 @@
 """A lock as it is stored."""
 
+import os
 import posixpath
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +13,12 @@ import yaml
 from lessonbake.layout import CONTENT
 from lessonbake.locks import columns
 from lessonbake.problems import Problem
+from lessonbake.read.text_files import Unreadable, read_text
 
 VERSION = 1
 SUFFIX = ".lock"
 
+_DEEPEST = 10
 _HEADER = "# lessonbake lock: the figures that this page last published. Only `lessonbake accept` should write it.\n"
 _VERSION_LINE = re.compile(r"""^version: *['"]?(\d{1,9})\b""", re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
@@ -43,9 +47,10 @@ class Lock(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class UnusableLock(Exception):
-    def __init__(self, problem: Problem, is_newer: bool = False) -> None:
+    def __init__(self, problem: Problem, must_stay: bool = False) -> None:
+        """It `must_stay` if it may be sound, for some other program."""
         super().__init__(problem.message)
-        self.problem, self.is_newer = problem, is_newer
+        self.problem, self.must_stay = problem, must_stay
 
 
 def lock_path(page_path: str) -> str:
@@ -54,11 +59,11 @@ def lock_path(page_path: str) -> str:
 
 def is_ours(path: Path) -> bool:
     """Other tools have `.lock` files too."""
-    try:
-        with path.open("rb") as file:
-            return b"# lessonbake lock" in file.read(1000)
-    except OSError:
-        return False
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return b"# lessonbake lock" in file.read(1000)
+    return False
 
 
 def read_lock(content: Path, path: str) -> Lock | None:
@@ -69,27 +74,40 @@ def read_lock(content: Path, path: str) -> Lock | None:
         advice = "Restore it from version control; or read the page, and run `lessonbake accept` to write it anew."
         return UnusableLock(Problem(file, line, f"this lock is damaged: {how}", advice))
 
-    try:
-        text = (content / path).read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
+    if not os.path.exists(content / path):
         return None
-    except OSError as error:
-        raise damaged(1, f"it cannot be read ({error.strerror})") from None
-    except UnicodeDecodeError:
-        raise damaged(1, "it is not UTF-8 text") from None
+    try:
+        text = read_text(content / path)
+    except Unreadable as slip:
+        raise damaged(slip.line, f"it {slip.message}") from None
     if (version := _VERSION_LINE.search(text)) and int(version[1]) > VERSION:
         message = f"this lock is in format {version[1]}, from a newer lessonbake; this one reads format {VERSION}"
         line = text.count("\n", 0, version.start()) + 1
-        raise UnusableLock(Problem(file, line, message, "Upgrade lessonbake."), is_newer=True)
+        raise UnusableLock(Problem(file, line, message, "Upgrade lessonbake."), must_stay=True)
+    if not (version or is_ours(content / path) or _HEADER.startswith(text.strip())):  # uv.lock, beside uv.md
+        advice = "Rename the page, or move this file. If it is only what is left of a lock, delete it."
+        raise UnusableLock(Problem(file, 1, "this file is where a page's lock goes, but is not one", advice), True)
     if conflict := _CONFLICT.search(text):
         raise damaged(text.count("\n", 0, conflict.start()) + 1, "a merge left its conflict markers in it")
     try:
+        if line := _line_of_excess(text):
+            raise damaged(line, "it has an alias, or nests deeper than a lock does")
         return msgspec.convert(yaml.load(text, yaml.CBaseLoader), Lock, strict=False)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise damaged(mark.line + 1 if mark else 1, "it is not valid YAML") from None
+        raise damaged(text.count("\n", 0, mark.index if mark else 0) + 1, "it is not valid YAML") from None
     except msgspec.ValidationError as error:
         raise damaged(1, re.sub(r" matching regex .*( - at)", r" of a chart's values\1", str(error))) from None
+
+
+def _line_of_excess(text: str) -> int:
+    """Or 0. Aliases can multiply a small file without bound, and libyaml's loader recurses in C."""
+    depth = 0
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):
+            return text.count("\n", 0, event.start_mark.index if event.start_mark else 0) + 1
+    return 0
 
 
 def as_text(lock: Lock) -> str:

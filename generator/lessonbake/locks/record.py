@@ -21,7 +21,7 @@ _LINE_NUMBER = re.compile(r"""(?<=\.py:)\d+(?=: \w*Warning)|(?<=\.py", line )\d+
 _ECHOED_CODE = re.compile(r"^(program\.py:\d+: \w*Warning: .*\n)  .*\n", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\w.])(\d+\.\d+)(?:e[-+]\d+)?(?![\w.]\w)")
 _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
-_ENDS_LINE = re.compile(r"</(?:tr|p|div|li|h\d|pre)>|<br\b[^>]*>", re.IGNORECASE)
+_ENDS_LINE = re.compile(r"</(?:tr|p|div|li|h\d|pre)>|<br\b[^<>]*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _lines(output: Output) -> Iterator[str]:
             yield from (" | ".join(row) for row in (header, *rows))
         case Rich("html", markup):
             for line in _ENDS_LINE.split(_NOT_SHOWN.sub("", markup)):
-                if words := html.unescape(re.sub("<[^>]*>", " ", line)).split():
+                if words := html.unescape(re.sub("<[^<>]*>", " ", line)).split():
                     yield " ".join(words)
         case Rich(_, text):
             yield from text.strip().split("\n")

@@ -10,9 +10,10 @@ from pathlib import Path
 import watchfiles
 
 from lessonbake.layout import SITE
+from lessonbake.read.clutter import is_clutter
 
 _NOT_WATCHED = {SITE, "__pycache__", "node_modules"}
-_EDITORS_OWN = re.compile(r".*~|\..*\.(?:sw.|tmp)|\.#.*|#.*#|4913|\.DS_Store|.*___jb_\w+___")
+_VIMS_PROBE = "4913"  # which it makes and removes, to see whether it may write
 _IN_A_TOOLS_FOLDER = re.compile(r"[/\\](?:__pycache__|\.git)(?:[/\\]|$)")
 _QUIET_MS = 5  # an editor's save is often several changes
 
@@ -57,8 +58,8 @@ class Watcher:
         """Gives an event that is set once the watching has begun."""
 
         def wanted(_: object, path: str) -> bool:
-            is_clutter = _EDITORS_OWN.fullmatch(os.path.basename(path)) or _IN_A_TOOLS_FOLDER.search(path)
-            return is_wanted(path) and not is_clutter
+            name = os.path.basename(path)
+            return is_wanted(path) and not (is_clutter(name) or name == _VIMS_PROBE or _IN_A_TOOLS_FOLDER.search(path))
 
         changes = watchfiles.watch(
             *paths,

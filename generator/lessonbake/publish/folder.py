@@ -2,6 +2,7 @@
 
 import errno
 import filecmp
+import functools
 import itertools
 import json
 import os
@@ -58,8 +59,15 @@ class SiteFolder:
     def put(self, path: str, source: bytes | Path) -> None:
         original = self._sources[path] = None if isinstance(source, bytes) else settled_signature(str(source))
         self._staged.pop(path, None)
-        if not (original and self.is_as_placed(path, original)) and not _holds(self._site / path, source):
+        if original and self.is_as_placed(path, original):
+            return
+        # On a disk that ignores letter case, an unlisted path may reach a listed file that is about to be removed.
+        if path not in self._listed or not _holds(self._site / path, source):
             self._staged[path] = self._stage(source)
+
+    @functools.cached_property
+    def _listed(self) -> set[str]:
+        return _read_manifest(self._site)
 
     def _stage(self, source: bytes | Path) -> Path:
         self._staging.mkdir(parents=True, exist_ok=True)
@@ -69,7 +77,7 @@ class SiteFolder:
 
     def commit(self, paths: Collection[str]) -> dict[str, Stamp]:
         """Make the site exactly these files, each of which was put or kept. Gives `placed` for the next build."""
-        site, before = self._site, _read_manifest(self._site)
+        site, before = self._site, self._listed
         changed, stale = [path for path in self._staged if path in paths], _inside(site, before - {*paths})
         if changed or before != {*paths}:
             if blocked := _obstacle(site, changed, stale):
@@ -77,6 +85,7 @@ class SiteFolder:
                     errno.EEXIST, "something that the build did not make is in the way", site / blocked
                 )
             during, after = self._stage(_manifest({*before, *paths})), self._stage(_manifest(paths))
+            _make_way(site, changed, stale)
             os.replace(during, site / MANIFEST)
             for path in stale:
                 _remove(site, path)
@@ -108,7 +117,8 @@ def _read_manifest(site: Path) -> set[str]:
 
 
 def _inside(site: Path, paths: set[str]) -> set[str]:
-    return {path for path in paths if (site / path).parent.resolve().is_relative_to(site.resolve())}
+    top = os.path.realpath(site)
+    return {path for path in paths if Path(os.path.realpath((site / path).parent)).is_relative_to(top)}
 
 
 def _holds(path: Path, source: bytes | Path) -> bool:
@@ -128,6 +138,26 @@ def _obstacle(site: Path, changed: list[str], stale: set[str]) -> str | None:
             if not inside or inside - stale:
                 return path
     return None
+
+
+def _make_way(site: Path, changed: list[str], stale: set[str]) -> None:
+    """Raises OSError, with nothing changed, for whatever would stop the files being moved in halfway."""
+    made = []
+    try:
+        for folder in sorted({parent for path in changed for parent in Path(path).parents}):
+            if not (site / folder).is_dir() and stale.isdisjoint(each.as_posix() for each in (folder, *folder.parents)):
+                (site / folder).mkdir()
+                made.append(site / folder)
+        for folder in sorted({(site / path).parent for path in (*changed, *stale)}):
+            if folder.is_dir() and not os.access(folder, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), folder)
+        for path in changed:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                os.lstat(site / path)  # which fails for a name that is too long
+    except OSError:
+        for folder in reversed(made):
+            folder.rmdir()
+        raise
 
 
 def _write(path: Path, source: bytes | Path) -> None:

@@ -14,7 +14,8 @@ from lessonbake.read.outline import read_headings, shape_containers, take_own_an
 from lessonbake.read.programs import Fence, ProgramReader
 from lessonbake.read.prose import ProseReader
 from lessonbake.read.settings import PageSettings, SiteSettings, read_front_matter
-from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
+from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.read.syntax.tokens import MAX_NESTING
 from lessonbake.read.tasks import read_tasks
 
 

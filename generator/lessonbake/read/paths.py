@@ -1,12 +1,20 @@
 """Paths that authors type, and which of them may be published."""
 
+import functools
+import os
 import posixpath
+import re
+import unicodedata
 from pathlib import Path
+from urllib.parse import quote
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
+from lessonbake.read.clutter import is_clutter
 from lessonbake.read.model import Site
 from lessonbake.runtime.spelling import nearest
+
+_MOST_BYTES_IN_NAME, _MOST_BYTES_IN_PATH = 255, 1_000  # beyond which a disk raises an error when it is asked
 
 
 def is_page(path: str) -> bool:
@@ -17,17 +25,31 @@ def is_dotfile(path: str) -> bool:
     return any(part.startswith(".") for part in path.split("/"))
 
 
+def folded(path: str) -> str:
+    """The same for paths that Windows or macOS would take for one."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
 def resolve(folder: str, typed: str) -> str:
     """`typed` as a path in content/, from `folder` or, after a leading slash, from the top. Raises Slip."""
     path = posixpath.normpath(typed.lstrip("/") if typed.startswith("/") else posixpath.join(folder, typed))
     if path == ".." or path.startswith("../"):
         raise Slip(f"`{typed}` is outside {CONTENT}/, so it is not published", f"Move it into {CONTENT}/.", typed)
+    stored = path.encode(errors="replace")
+    if len(stored) > _MOST_BYTES_IN_PATH or max(map(len, stored.split(b"/"))) > _MOST_BYTES_IN_NAME:
+        raise Slip("this is too long to be the name of a file", "Start a web address with `https://`.", typed)
     return "" if path == "." else path
+
+
+def as_stored(site: Site, path: str) -> str:
+    """macOS stores an accent apart from its letter, where a keyboard types the two as one."""
+    spellings = (path, unicodedata.normalize("NFD", path), unicodedata.normalize("NFC", path))
+    return next((spelling for spelling in spellings if spelling in site.files), path)
 
 
 def find_page(site: Site, folder: str, typed: str) -> str | None:
     """Its path, or None for a page whose own problem has been reported. Raises Slip."""
-    path = resolve(folder, typed)
+    path = as_stored(site, resolve(folder, typed))
     if path in site.drafts:
         advice = "Remove `draft: true` from that page, or do without it for now."
         raise Slip(f"`{typed}` is a draft, so it is not published", advice, typed)
@@ -38,7 +60,10 @@ def find_page(site: Site, folder: str, typed: str) -> str | None:
 
 def check_publishable(content: Path, path: str, typed: str) -> None:
     """Raises Slip unless it, and whatever it links to, is in content/ and is no dotfile."""
-    real = (content / path).resolve()
+    if re.search("[\udc80-\udcff]", path):
+        advice = "Rename it. If the name is right, your locale is not UTF-8: set PYTHONUTF8=1."
+        raise Slip(f"the name of `{typed}` is not UTF-8 text", advice)
+    real = Path(os.path.realpath(content / path))  # `resolve` raises on a loop of links
     if not real.is_relative_to(content):
         raise Slip(f"`{typed}` links to a file outside {CONTENT}/", f"Copy that file into {CONTENT}/.", typed)
     real_path = real.relative_to(content).as_posix()
@@ -50,17 +75,28 @@ def check_publishable(content: Path, path: str, typed: str) -> None:
 
 def missing(site: Site, folder: str, typed: str, what: str) -> Slip:
     path = resolve(folder, typed)
-    name, stem = posixpath.basename(path), path.removesuffix("/index.html").removesuffix(".html")
-    visible = [file for file in site.files if not is_dotfile(file)]
-    near = (
-        next((file for file in (f"{stem}.md", f"{stem}/index.md") if file in site.files), None)
-        or min((file for file in visible if posixpath.basename(file).lower() == name.lower()), default=None)
-        or nearest(path, [file for file in visible if posixpath.dirname(file) == posixpath.dirname(path)], cutoff=0.8)
-    )
-    if near:
-        advice = f"Did you mean `{posixpath.relpath(near, folder or '.')}`?"
+    near = _nearest_file(site.files, path.replace("\\", "/"))
+    meant = posixpath.relpath(near or ".", folder or ".")
+    if any(map(is_clutter, path.split("/"))):
+        advice = "That is how editors name their backups, so it is ignored. Rename it."
+    elif near and near == as_stored(site, path):
+        advice = f"The accents in its name are stored apart from their letters. Rename it, or link to `{quote(meant)}`."
+    elif near:
+        advice = f"Did you mean `{meant}`?" + " Letter case counts on most hosts." * (folded(near) == folded(path))
     elif typed.startswith("www."):
         advice = "Start a web address with `https://`."
     else:
         advice = f"It was looked for at {CONTENT}/{path}."
     return Slip(f"there is no {what} `{typed}`", advice, typed)
+
+
+@functools.lru_cache(maxsize=256)  # every page may link to the one file that has gone
+def _nearest_file(files: frozenset[str], path: str) -> str | None:
+    name, stem = folded(posixpath.basename(path)), path.removesuffix("/index.html").removesuffix(".html")
+    visible = [file for file in files if not is_dotfile(file)]
+    namesakes = sorted(file for file in visible if folded(posixpath.basename(file)) == name)
+    return (
+        next((file for file in (f"{stem}.md", f"{stem}/index.md") if file in files), None)
+        or min(namesakes, key=lambda file: folded(file) != folded(path), default=None)
+        or nearest(path, [file for file in visible if posixpath.dirname(file) == posixpath.dirname(path)], cutoff=0.8)
+    )

@@ -8,6 +8,7 @@ from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block, Place, Program
 from lessonbake.read.settings import PageSettings
 from lessonbake.read.swaps import Swap, with_swap
+from lessonbake.read.syntax.tokens import MAX_NESTING
 from lessonbake.runtime.assignments import parse, top_level_assignments
 from lessonbake.runtime.spelling import did_you_mean, listed
 
@@ -110,6 +111,9 @@ class ProgramReader:
             slip = Slip(f"no program on this page is named `{name}`", did_you_mean(name, others, advice), name)
         elif index in self._started and index not in self._finished:
             slip = Slip(f"`like={name}` leads back to this program", "Name a program that has code of its own.", name)
+        elif index not in self._finished and len(self._started) - len(self._finished) >= MAX_NESTING:
+            message = f"this starts a chain of more than {MAX_NESTING - 1} programs, each `like=` one further down"
+            slip = Slip(message, "Make each like the original.", name)
         else:
             return index
         self._report(draft, block.fence, slip)

@@ -15,7 +15,8 @@ from lessonbake.read.model import Link, Phrase, Place, Quote
 from lessonbake.read.quotes import TypedQuote
 from lessonbake.read.raw_html import Address, Anchor, HtmlReader, Prose
 from lessonbake.read.syntax import tex
-from lessonbake.read.syntax.parser import MAX_NESTING, lesson_markdown
+from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.read.syntax.tokens import MAX_NESTING
 
 
 class ProseReader:

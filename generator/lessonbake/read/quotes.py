@@ -30,7 +30,7 @@ def scan(text: str, start: int, end: int | None = None) -> TypedQuote:
     """The quote whose `{{` is at `start`. Raises Slip, whose mark is the text to pass over."""
     window = text[start : min(start + MAX_LENGTH, len(text) if end is None else end)]
     inside, opens = _inside(window, 2)
-    for piece in _top_level(window, opens):
+    for piece in _top_level(window, opens) if "}}" in window else ():
         if ending := _ENDING.match(window, piece.start()):
             expression, source = window[opens : piece.start()].strip(), window[: ending.end()]
             _check(expression, inside, source)
@@ -109,6 +109,8 @@ def _check(expression: str, inside: str | None, source: str, is_claim: bool = Fa
 
 
 def _advice(expression: str, is_claim: bool) -> str:
+    if "\xa0" in expression:
+        return "It has a no-break space in it. Retype it with plain spaces."
     if re.search("[“”‘’]", expression):
         return "Use straight quote marks."
     if _IN.match(expression):

@@ -58,9 +58,10 @@ class HtmlReader:
 
     def read(self, markup: str) -> Iterator[tuple[int, Piece]]:
         """Each piece with its offset. Strings, quotes and addresses make up the markup again; the rest are findings."""
-        position = 0
+        position, found = 0, _MARKUP.search(markup)
         while position < len(markup):
-            found = _MARKUP.search(markup, position)
+            if found and found.start() < position:
+                found = _MARKUP.search(markup, position)
             start = found.start() if found else len(markup)
             quote = -1 if self.is_in_code else markup.find("{{", position, start)
             if quote >= 0:  # first, since a `<` inside a quote opens no tag
@@ -136,7 +137,7 @@ def _attribute(tag: str, attribute: re.Match[str]) -> Iterator[tuple[int, Piece]
     added_mark = '"' if group == "bare" and (is_address or "{{" in value) else ""
     yield attribute.start(), attribute.string[attribute.start() : start] + added_mark
     if name == "srcset":
-        for part in re.finditer(r"([\s,]*)(\S*[^\s,])([^,]*)", value):
+        for part in re.finditer(r"([\s,]*)(\S*[^\s,])([^,]*)", re.sub(r"(?<![\s,])[\s,]+$", "", value)):
             yield from ((start, part[1]), (start, Address(html.unescape(part[2]))), (start, part[3]))
     elif is_address:
         yield start, Address(html.unescape(value).strip())

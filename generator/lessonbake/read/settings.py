@@ -8,7 +8,7 @@ import yaml
 from bugbot.host import WORLDS
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import values
-from lessonbake.read.yaml_reader import Located, Shape, YamlReader, located, record, scalar, several
+from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, located, record, scalar, several
 from lessonbake.runtime.spelling import did_you_mean, listed
 from lessonbake.strings import STRINGS
 
@@ -48,6 +48,7 @@ class SiteSettings:
     courses: tuple[Course, ...] = ()
     seed: int = 0
     timeout: float = 30
+    memory: int = 2 * 10**9  # bytes, for each program
     world: str = WORLDS[0]
     browser: str = "on"
     replay: bool = True
@@ -139,6 +140,7 @@ _SITE = {
     "css": several(located),
     "courses": several(record(Course, _COURSE)),
     "strings": _translations,
+    "memory": scalar(values.memory),
     **_INHERITED,
 }
 _PAGE = {
@@ -156,7 +158,9 @@ _PAGE = {
 # Only a setting on the first line tells front matter from a page that opens with a horizontal rule.
 _OPENING = re.compile(r"""\A[ \t\n]*---[ \t]*\n(?=---|(?:[ \t]*(?:\#.*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*[:=])""")
 _MISPLACED = re.compile(
-    rf"((?:\s*<!--(?s:.*?)-->)*+\s*)(?:---|\+\+\+|[—–]+-?)[ \t]*\n\s*(?i:{'|'.join(_PAGE)})[ \t]*[:=]"
+    rf"""((?:\s*<!--(?s:.*?)-->)*+[\s{ODD_SPACES}]*+)(?:-{{3,}}+|\+\+\+|[—–]+-?)[ \t{ODD_SPACES}]*+\n
+         (?:```\w*\n)?[\s{ODD_SPACES}]*+(?i:{"|".join(_PAGE)})[ \t{ODD_SPACES}]*[:=]""",
+    re.VERBOSE,
 )
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 
@@ -173,7 +177,7 @@ def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[P
     settings = {name: getattr(site, name) for name in _INHERITED}
     if not (opening := _OPENING.match(text)):
         if misplaced := _MISPLACED.match(text):
-            advice = "Put it first in the file, between lines of `---`, as `name: value`."
+            advice = "Put it first in the file, between lines of `---`, as `name: value`, with only plain spaces."
             line = misplaced[1].count("\n") + 1
             problems.append(Problem(file, line, "this front matter would be published as text, and not obeyed", advice))
         return PageSettings(**settings, is_readable=not misplaced), text

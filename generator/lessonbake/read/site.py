@@ -1,6 +1,7 @@
 """A project's content/ folder as a Site."""
 
 import hashlib
+import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -10,9 +11,11 @@ from weakref import WeakValueDictionary
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
+from lessonbake.read.clutter import is_clutter
 from lessonbake.read.model import Lesson, Page, Site, address_of
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings, is_draft, read_site_settings
+from lessonbake.read.text_files import Unreadable, read_text
 from lessonbake.read.values import is_world_file
 from lessonbake.read.world_files import WorldFiles
 
@@ -46,7 +49,7 @@ class _Pages(Mapping[str, Page]):
 def read_site(project: Path, problems: list[Problem], with_drafts: bool = False) -> Site:
     """A page's own problems are in that Page."""
     content = (project / CONTENT).resolve()
-    files = _list_files(content)
+    files = _list_files(content, problems)
     yaml_texts = {path: _text_or_problems(content, path) for path in files if is_world_file(path)}
     worlds = WorldFiles(yaml_texts)
     settings = _read_settings(content, files, worlds, problems)
@@ -71,35 +74,31 @@ def read_site(project: Path, problems: list[Problem], with_drafts: bool = False)
     return replace(site, lessons=_number_lessons(site, problems))
 
 
-def _list_files(content: Path) -> list[str]:
+def _list_files(content: Path, problems: list[Problem]) -> list[str]:
+    def report(error: OSError) -> None:
+        path = Path(error.filename).relative_to(content)
+        if not isinstance(error, FileNotFoundError) and not any(part.startswith(".") for part in path.parts):
+            message, advice = f"this folder cannot be read: {error.strerror}", "Mend its permissions, or remove it."
+            problems.append(Problem((CONTENT / path).as_posix(), 1, message, advice))
+
     files = []
-    for folder, subfolders, names in os.walk(content):
-        subfolders[:] = [name for name in subfolders if name not in (".git", "__pycache__")]
+    for folder, subfolders, names in os.walk(content, onerror=report):
+        subfolders[:] = [name for name in subfolders if name not in (".git", "__pycache__") and not is_clutter(name)]
         prefix = Path(folder).relative_to(content).as_posix()
-        files += [name if prefix == "." else f"{prefix}/{name}" for name in names]
+        files += [name if prefix == "." else f"{prefix}/{name}" for name in names if not is_clutter(name)]
     return sorted(files)
 
 
 def _read_text(content: Path, path: str, problems: list[Problem]) -> str | None:
     file = f"{CONTENT}/{path}"
     try:
-        if (content / path).is_symlink():
+        if os.path.islink(content / path) or not path.isascii():
             paths.check_publishable(content, path, path)
-        if (content / path).stat().st_size > MAX_FILE_BYTES:
-            raise Slip(f"this file is over the limit of {MAX_FILE_BYTES // 10**6} MB", "Split it.")
-        text = (content / path).read_text(encoding="utf-8-sig")
-        if "\0" not in text:
-            return text
-        line = text.count("\n", 0, text.index("\0")) + 1
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-    except OSError as error:
-        problems.append(Problem(file, 1, f"this file cannot be read: {error.strerror}", "Mend it or remove it."))
-        return None
+        return read_text(content / path, MAX_FILE_BYTES)
+    except Unreadable as slip:
+        problems.append(Problem(file, slip.line, f"this file {slip.message}", slip.advice))
     except Slip as slip:
         problems.append(slip.at(file, 1))
-        return None
-    problems.append(Problem(file, line, "this file is not UTF-8 text", "Save it again, with UTF-8 as the encoding."))
     return None
 
 
@@ -126,12 +125,22 @@ def _read_settings(content: Path, files: list[str], worlds: WorldFiles, problems
 
 
 def _check_addresses(pages: Iterable[str], problems: list[Problem]) -> None:
-    """Without regard to letter case, as Windows and macOS would."""
+    """Without regard to letter case, or to how accents are stored, as Windows and macOS would."""
     first_at: dict[str, str] = {}
+    folders: dict[str, tuple[str, str]] = {}  # how each is first spelt, and by which page
     for path in pages:
-        if (other := first_at.setdefault(address_of(path).casefold(), path)) != path:
-            message = f"{CONTENT}/{other} and {CONTENT}/{path} would both be published at /{address_of(path)}"
+        address = address_of(path)
+        if (other := first_at.setdefault(paths.folded(address), path)) != path:
+            message = f"{CONTENT}/{other} and {CONTENT}/{path} would both be published at /{address}"
             problems.append(Problem(f"{CONTENT}/{path}", 1, message, "Rename or remove one."))
+            continue
+        for folder in itertools.accumulate(f"{name}/" for name in address.split("/")[:-1]):
+            spelling, other = folders.setdefault(paths.folded(folder), (folder, path))
+            if spelling != folder:
+                message = f"this page is under /{folder} and {CONTENT}/{other} under /{spelling}"
+                advice = "Windows and macOS take those for one folder, and most hosts for two. Spell them alike."
+                problems.append(Problem(f"{CONTENT}/{path}", 1, message, advice))
+                break
 
 
 def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:

@@ -11,6 +11,7 @@ from lessonbake.runtime.spelling import did_you_mean, listed
 MAX_SEED = 2**32 - 1  # numpy's
 MAX_TIMEOUT = 86_400
 MAX_TASK_SEEDS = 100
+LEAST_MEMORY = 100 * 10**6
 
 
 def flag(text: str) -> bool:
@@ -45,6 +46,15 @@ def seconds(text: str) -> float:
     if not 0 < number <= MAX_TIMEOUT:
         raise Slip(f"is `{text}`, which is not a time", f"Write seconds, above 0 and up to {MAX_TIMEOUT}: 90, say.")
     return number
+
+
+def memory(text: str) -> int:
+    found = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,6})?)\s*([MG])i?B?", text, re.IGNORECASE)
+    amount = int(float(found[1]) * (10**9 if found[2] in "Gg" else 10**6)) if found else 0
+    if amount < LEAST_MEMORY:
+        advice = f"Write at least {LEAST_MEMORY // 10**6} MB, with its unit: `8 GB`, say."
+        raise Slip(f"is `{text}`, which is not an amount of memory that Python can run in", advice)
+    return amount
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

@@ -119,8 +119,12 @@ class _Host:
         self._send(event)
 
     def _send(self, event: Event | Touched | Reached | Reads) -> None:
-        self._events.write(pickle.dumps(event))
+        data, written = pickle.dumps(event), 0
+        with suppress(OSError):
+            written = self._events.write(data)
         os.write(self._stream, self._marker)
+        if written < len(data):  # a full disk, which the supervisor sees from the event's being cut short
+            os._exit(1)
 
     def _say_where(self, _: int, frame: FrameType | None) -> None:
         self._send(self._reads())

@@ -94,7 +94,7 @@ class Ledger:
             self.note("kind", folder)
             self.note("contents", path)
             if folder not in self._listings_before_writing:
-                self._listings_before_writing[folder] = observe.path("listing", folder)
+                self._listings_before_writing[folder] = observe.path("listing", folder, (self._scratch,))
             if observe.kind(path) != "folder":
                 self._written.add(path)
 

@@ -10,7 +10,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from lessonbake.layout import CACHE
+from lessonbake.layout import CACHE, CONTENT
+from lessonbake.read.clutter import is_clutter
 
 # Their files are covered by their versions, and their C code opens no file except through Python.
 _KNOWN_BY_VERSION = """
@@ -48,10 +49,17 @@ def _details(path: str) -> str:
     return f"{status.st_mtime_ns} {status.st_size} {status.st_mode}" if found == "file" else str(status.st_mtime_ns)
 
 
-def _names(path: str) -> list[str]:
+def _names(path: str, projects: tuple[str, ...]) -> list[str]:
+    """Without what the scratch copy leaves out, which it can do only in a folder that it copies and does not link."""
+    real = os.path.realpath(path)
+    is_copied = any(
+        real == top or (real + os.sep).startswith(os.path.realpath(os.path.join(top, CONTENT)) + os.sep)
+        for top in projects
+    )
     try:
         with os.scandir(path) as entries:
-            return sorted(entry.name + "/" * entry.is_dir() for entry in entries if entry.name not in _NOT_IN_SCRATCH)
+            kept = (entry for entry in entries if not (is_copied and is_clutter(entry.name)))
+            return sorted(entry.name + "/" * entry.is_dir() for entry in kept if entry.name not in _NOT_IN_SCRATCH)
     except OSError:
         return [f"/{kind(path)}"]
 
@@ -85,6 +93,8 @@ def day() -> str:
 
 def path(aspect: str, subject: str, projects: tuple[str, ...] = ()) -> str:
     """`projects` are the folders that stand for the project, within which a link's target is relative."""
+    if aspect == "listing":
+        return digest("\0".join(_names(subject, projects)))
     if aspect != "target":
         return _ASPECTS[aspect](subject)
     real = os.path.realpath(subject)
@@ -95,7 +105,6 @@ _ASPECTS: dict[str, Callable[[str], str]] = {
     "contents": _contents,
     "kind": kind,
     "details": _details,
-    "listing": lambda path: digest("\0".join(_names(path))),
     "module": _module,
     "shadows": _shadows,
 }

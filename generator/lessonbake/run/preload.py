@@ -11,6 +11,7 @@ from lessonbake.runtime.records import Job
 
 Libraries = tuple[str, ...]
 
+_ENOUGH_TO_GUESS = 1_000_000  # characters
 _IMPORT = re.compile(r"(?:^|;)[ \t]*(?:import|from)[ \t]+([\w., \t]+)", re.MULTILINE)
 # Only libraries that are known to be safe to fork. The values are loaded for a program that imports the key.
 _LOADED_FOR = {
@@ -34,8 +35,10 @@ class LibraryFinder:
     def of_latest_page(self) -> Libraries | None:
         """The page that was saved last is the likeliest to run. None if it seems to have no program."""
         with suppress(OSError, ValueError):
-            page = max(self._content.rglob("*.md"), key=os.path.getmtime)
-            if re.search(r"(?i)py\w* +run\b", text := page.read_text(encoding="utf-8")):
+            page = max(filter(Path.is_file, self._content.rglob("*.md")), key=os.path.getmtime)
+            with page.open(encoding="utf-8") as file:
+                text = file.read(_ENOUGH_TO_GUESS)
+            if re.search(r"(?i)\bpy\w* +run\b", text):
                 return self._needed_by([text], page.parent)
         return None
 

@@ -5,13 +5,13 @@ import re
 import sys
 import sysconfig
 import tempfile
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from lessonbake.layout import CONTENT
 from lessonbake.run import scratch
-from lessonbake.runtime.records import Job, Picture, Result, StepResult
+from lessonbake.run.texts import with_texts_changed
+from lessonbake.runtime.records import Job, Output, Picture, Result
 
 _SEPARATOR = r"(?:/|\\\\?)"  # a Windows path's are doubled in a repr
 
@@ -48,22 +48,18 @@ class PrivatePaths:
             stand_in = next(stand_in for path, stand_in in zip(paths, by_group, strict=True) if path)
             return stand_in + (separator or "") if stand_in else "" if separator else "."
 
-        def clean(value: Any) -> Any:
-            if isinstance(value, str):
-                return anything.sub(shortened, value) if "/" in value or "\\" in value else value
-            if isinstance(value, tuple):
-                return tuple(clean(item) for item in value)
-            if isinstance(value, StepResult):
-                answers = {question: clean(answer) for question, answer in value.answers.items()}
-                return replace(value, outputs=clean(value.outputs), answers=answers)
-            if isinstance(value, Picture) and value.suffix == "svg":  # matplotlib repeats each label in a comment
-                value = replace(value, data=re.sub(rb"<!--.*?-->", b"", value.data))
-            if is_dataclass(value) and not isinstance(value, type):
-                return replace(value, **{field.name: clean(getattr(value, field.name)) for field in fields(value)})
-            return value
+        def without_paths(text: str) -> str:
+            return anything.sub(shortened, text) if "/" in text or "\\" in text else text
 
-        cleaned: Result = clean(result)
-        return cleaned
+        steps = tuple(replace(step, outputs=tuple(map(_without_comments, step.outputs))) for step in result.steps)
+        return with_texts_changed(replace(result, steps=steps), without_paths)
+
+
+def _without_comments(output: Output) -> Output:
+    """matplotlib repeats each label in one."""
+    if isinstance(output, Picture) and output.suffix == "svg":
+        return replace(output, data=re.sub(rb"<!--.*?-->", b"", output.data))
+    return output
 
 
 def _pattern(path: Path) -> str:

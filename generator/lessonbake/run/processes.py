@@ -84,6 +84,13 @@ def end(process: Process) -> int | None:
     return status
 
 
+def stop_worker(worker: subprocess.Popen[bytes]) -> None:
+    """Elsewhere it ends its own program. Windows gives it no chance to."""
+    if sys.platform == "win32" and worker.poll() is None:
+        _kill_descendants(worker.pid)
+    worker.terminate()
+
+
 def end_orphans() -> None:
     with suppress(ChildProcessError):
         while sys.platform == "linux":
@@ -92,9 +99,10 @@ def end_orphans() -> None:
                 os.wait()
 
 
-def _kill_descendants() -> None:
+def _kill_descendants(pid: int | None = None) -> None:
     import psutil  # 15 ms, and on Linux seldom needed
 
-    for descendant in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            descendant.kill()
+    with suppress(psutil.NoSuchProcess):
+        for descendant in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()

@@ -16,7 +16,8 @@ from typing import Self
 
 from lessonbake.layout import CONTENT
 from lessonbake.run.preload import Libraries, LibraryFinder
-from lessonbake.run.processes import BUILD_VARIABLE
+from lessonbake.run.processes import BUILD_VARIABLE, stop_worker
+from lessonbake.run.scratch import PREFIX, TO_MAKE_ROOM
 from lessonbake.runtime.records import Failure, Job, Result
 
 # A dot product's last bits depend on how many threads share it.
@@ -46,6 +47,8 @@ def program_environment(overrides: Mapping[str, str] | None = None) -> dict[str,
 
 class Runner:
     """Use it in a `with`, which ends every worker and all that they started. Workers stay warm until then."""
+
+    memory_limit: int  # in bytes; set it before `run`, once the site's settings are known
 
     def __init__(self, project: Path, environment: Mapping[str, str] | None = None) -> None:
         """`environment` overrides the one that programs otherwise get."""
@@ -128,7 +131,7 @@ class Runner:
 
     def warm_up(self, libraries: Libraries) -> None:
         """Have a worker ready for programs that import these."""
-        with self._lock:
+        with self._lock, suppress(OSError):  # which is reported when a program needs one
             if not any(worker.libraries == libraries for worker in self._idle):
                 self._idle.append(self._start(libraries))
 
@@ -154,9 +157,12 @@ class Runner:
                 raise Outdated
             self._idle = [worker for worker in self._idle if worker.is_alive]
             ready = [worker for worker in self._idle if worker.libraries == libraries]
-            worker = task.worker = ready[-1] if ready else self._start(libraries)
+            try:
+                worker = task.worker = ready[-1] if ready else self._start(libraries)
+            except OSError as error:
+                return _never_ran(f"could not start: {error.strerror}")
             self._idle = [other for other in self._idle if other is not worker]
-        result = worker.run(self._generation, task.job)
+        result = worker.run(self._generation, self.memory_limit, task.job)
         with self._lock:
             task.worker = None
             if not task.is_abandoned and worker.is_alive:
@@ -165,6 +171,11 @@ class Runner:
             self._workers = [other for other in self._workers if other is not worker]
         worker.release()
         return result
+
+
+def _never_ran(what_happened: str) -> Result:
+    advice = f"Check that there is free memory, and room for temporary files. {TO_MAKE_ROOM}"
+    return Result((), {}, Failure(0, f"the process that was to run this program {what_happened}", advice))
 
 
 def _announce(news: queue.SimpleQueue[int | None], index: int, _: object) -> None:
@@ -184,8 +195,10 @@ class _Worker:
     def __init__(self, project: Path, libraries: Libraries, environment: dict[str, str]) -> None:
         self.libraries = libraries
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        # The worker removes it if the build is killed, and the build if the worker is.
+        self._folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lessonbake.run.worker", project, *libraries],
+            [sys.executable, "-P", "-m", "lessonbake.run.worker", project, self._folder.name, *libraries],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -197,26 +210,25 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, generation: int, job: Job) -> Result:
+    def run(self, generation: int, memory_limit: int, job: Job) -> Result:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            pickle.dump((generation, job), self._process.stdin)
+            pickle.dump((generation, memory_limit, job), self._process.stdin)
             self._process.stdin.flush()
             result: Result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             status = self._process.wait()
             self._log.seek(0)
             last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            message = f"the process that was to run this program ended: {last_words or f'status {status}'}"
-            return Result((), {}, Failure(0, message, "Check that there is free memory, and room for temporary files."))
+            return _never_ran(f"ended: {last_words or f'status {status}'}")
         return result
 
     def stop(self) -> None:
-        self._process.terminate()
+        stop_worker(self._process)
 
     def release(self) -> None:
-        with self._log, suppress(BrokenPipeError), self._process:
+        with self._folder, self._log, suppress(BrokenPipeError), self._process:
             pass
 
 

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Self
 
 from lessonbake.layout import CACHE, CONTENT, SITE
+from lessonbake.read.clutter import is_clutter
 from lessonbake.signatures import Signature, signature
 
 PREFIX, COPY, TEMPORARY = "lessonbake-", "project", "tmp"
+TO_MAKE_ROOM = "The environment variable TMPDIR can name a folder for them on another disk."
 
 _LEFT_OUT = {"__pycache__"}
 _LEFT_OUT_AT_TOP = {SITE, CACHE}
@@ -26,11 +28,11 @@ def link(path: Path, target: Path) -> None:
 class Scratch:
     """content/ is copied, so that not even a child process or C code can change it. The rest is linked."""
 
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, base: Path) -> None:
+        """`base` is an empty folder, which leaving the `with` removes."""
         self.real_project = project
         self.real_content = (project / CONTENT).resolve()
-        self._folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
-        self.base = Path(self._folder.name).resolve()
+        self.base = base.resolve()
         self.project = self.base / COPY
         self._laid: dict[str, Signature] = {}
         self._originals: dict[str, Signature] = {}
@@ -42,7 +44,8 @@ class Scratch:
 
     def __exit__(self, *_: object) -> None:
         os.chdir(self.base.parent)
-        self._folder.cleanup()
+        with suppress(OSError):
+            _remove(str(self.base))
 
     def make_ready(self) -> None:
         """Writes from C, which set no `is_touched`, are found by looking at every folder and data file.
@@ -65,14 +68,15 @@ class Scratch:
             _remove(str(copy))
             copy.mkdir()
         copy.chmod(0o755)
-        wanted = set(os.listdir(source)) - _LEFT_OUT - (_LEFT_OUT_AT_TOP if is_top else set())
+        left_out = _LEFT_OUT | (_LEFT_OUT_AT_TOP if is_top else set())
+        wanted = {name for name in os.listdir(source) if name not in left_out and not is_clutter(name)}
         for name in set(os.listdir(copy)) - wanted:
             _remove(str(copy / name))
         with os.scandir(source) as entries:
             for entry in sorted((entry for entry in entries if entry.name in wanted), key=lambda entry: entry.name):
                 if is_top and entry.name == CONTENT:
                     self._lay_folder(self.real_content, copy / entry.name)
-                elif not is_top and entry.is_dir(follow_symlinks=False) and entry.name not in _LINKED:
+                elif not is_top and _is_folder_to_copy(entry):
                     self._lay_folder(Path(entry), copy / entry.name)
                 else:
                     self._lay_file(entry, os.path.join(copy, entry.name), is_linked=is_top)
@@ -95,9 +99,18 @@ class Scratch:
         self._laid[copy] = signature(copy)
 
 
+def _is_folder_to_copy(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir(follow_symlinks=False) and entry.name not in _LINKED and os.access(entry, os.R_OK | os.X_OK)
+
+
 def _remove(path: str) -> None:
     with suppress(FileNotFoundError):
         if stat.S_ISDIR(os.lstat(path).st_mode):
+            os.chmod(path, 0o700)  # a program may have left its folders read-only
+            for folder, subfolders, _ in os.walk(path):
+                for subfolder in (Path(folder, name) for name in subfolders):
+                    if not subfolder.is_symlink():
+                        subfolder.chmod(0o700)
             shutil.rmtree(path)
         else:
             os.unlink(path)

@@ -17,7 +17,9 @@ from typing import BinaryIO
 from lessonbake.layout import CONTENT
 from lessonbake.run import processes
 from lessonbake.run.child import Orders, Reached, Touched, run_child
-from lessonbake.run.scratch import Scratch
+from lessonbake.run.memory import MemoryWatch
+from lessonbake.run.oversize import TO_DRAW_LESS, oversize
+from lessonbake.run.scratch import TO_MAKE_ROOM, Scratch
 from lessonbake.runtime.records import (
     MAX_PRINTED_BYTES,
     Answered,
@@ -44,7 +46,7 @@ _POLL_SECONDS = 0.05
 _SECONDS_TO_SAY_WHERE = 0.3
 
 
-def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = ()) -> Result:
+def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors: Sequence[int] = ()) -> Result:
     """`private_descriptors` are the worker's own, which a forked program must not hold."""
     scratch.make_ready()
     orders = Orders(
@@ -65,7 +67,7 @@ def supervise(job: Job, scratch: Scratch, private_descriptors: Sequence[int] = (
         try:
             os.close(writer)
             listener.start()
-            _watch(process, chunks, transcript)
+            _watch(process, chunks, transcript, MemoryWatch(memory_limit))
         finally:
             status = processes.end(process)
         listener.join(1)
@@ -90,10 +92,18 @@ def _listen(descriptor: int, chunks: queue.SimpleQueue[bytes]) -> None:
     chunks.put(b"")
 
 
-def _watch(process: processes.Process, chunks: queue.SimpleQueue[bytes], transcript: "_Transcript") -> None:
+def _watch(
+    process: processes.Process, chunks: queue.SimpleQueue[bytes], transcript: "_Transcript", memory: MemoryWatch
+) -> None:
     while not transcript.is_over:
         if processes.is_build_gone():
             sys.exit()
+        if memory.is_exceeded():
+            advice = (
+                "Look for a list or an array that grows without end. If it needs more, raise `memory:` in site.yaml."
+            )
+            transcript.fail(f"used more than {memory.limit / 10**9:g} GB of memory", advice)
+            return
         if time.monotonic() > transcript.deadline:
             if transcript.is_late or sys.platform == "win32":
                 transcript.is_late = True
@@ -134,7 +144,8 @@ class _Transcript:
         searched = max(0, len(self._text) - len(self._marker))
         self._text += chunk
         while not self.is_over and (end := self._text.find(self._marker, searched)) >= 0:
-            event = pickle.load(self._events)
+            if not (event := self._next_event()):
+                return
             if isinstance(event, Touched):
                 self.touched_files = True
                 del self._text[end : end + len(self._marker)]
@@ -146,10 +157,18 @@ class _Transcript:
             self._printed, searched = self._printed + end, 0
             self._take(event)
         if self._printed + len(self._text) > MAX_PRINTED_BYTES:
-            self._fail(f"printed more than {MAX_PRINTED_BYTES // 10**6} MB", "Look for a loop that prints without end.")
+            self.fail(f"printed more than {MAX_PRINTED_BYTES // 10**6} MB", "Look for a loop that prints without end.")
         elif self._events.tell() > MAX_DISPLAYED_BYTES and not isinstance(self._ending, Finished):
-            advice = "Draw fewer, or give a plot of very many points `rasterized=True`."
-            self._fail(f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables", advice)
+            message = f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables, with their data"
+            self.fail(message, f"Draw fewer. {TO_DRAW_LESS}")
+
+    def _next_event(self) -> Event | Touched | Reached | Reads | None:
+        try:
+            event: Event | Touched | Reached | Reads = pickle.load(self._events)
+        except (EOFError, pickle.UnpicklingError):  # only a part of it was written
+            self.fail("ran out of room for temporary files", f"Make room. {TO_MAKE_ROOM}")
+            return None
+        return event
 
     def _take(self, event: Event | Reached | Reads) -> None:
         match event:
@@ -167,10 +186,12 @@ class _Transcript:
                 self._reads = event
             case Finished() | Failure() | Reached():
                 self._ending = event
+            case _ if slip := oversize(event):
+                self.fail(slip.message, slip.advice)
             case _:
                 self._outputs.append(event)
 
-    def _fail(self, what_it_did: str, advice: str) -> None:
+    def fail(self, what_it_did: str, advice: str) -> None:
         self._ending = Failure(self._current_step, f"this program {what_it_did}, and was stopped", advice)
 
     @property

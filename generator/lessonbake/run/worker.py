@@ -1,4 +1,4 @@
-"""A warm parent: takes pickled jobs on stdin, each with the generation of the project's files.
+"""A warm parent: takes pickled jobs on stdin, each with the generation of the project's files and a limit on memory.
 
 It runs each in a process of its own, and answers on stdout.
 """
@@ -16,15 +16,16 @@ from lessonbake.run import preload, processes
 from lessonbake.run.private_paths import PrivatePaths
 from lessonbake.run.scratch import Scratch
 from lessonbake.run.supervisor import supervise
+from lessonbake.run.texts import encodable, with_texts_changed
 from lessonbake.runtime.records import Job, NeedsReplay, Question, Refusal, Result
 
 
-def serve(project: Path, libraries: preload.Libraries) -> None:
+def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
     jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     processes.adopt_orphans()
-    with Scratch(project) as scratch, ExitStack() as on_leaving:
+    with Scratch(project, base) as scratch, ExitStack() as on_leaving:
         on_leaving.callback(processes.end_orphans)
         os.chdir(scratch.base)
         if processes.CAN_FORK:
@@ -34,20 +35,21 @@ def serve(project: Path, libraries: preload.Libraries) -> None:
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
         generation = 0
         while True:
-            wanted, job = pickle.load(jobs)
+            wanted, memory_limit, job = pickle.load(jobs)
             scratch.is_touched |= wanted != generation  # the author has saved something
             generation = wanted
-            result = _with_replays(job, supervise(job, scratch, (jobs.fileno(), results.fileno())), scratch)
-            pickle.dump(private_paths.removed_from(result, job), results)
+            result = supervise(job, scratch, memory_limit, (jobs.fileno(), results.fileno()))
+            result = private_paths.removed_from(_with_replays(job, result, scratch, memory_limit), job)
+            pickle.dump(with_texts_changed(result, encodable), results)
             results.flush()
 
 
-def _with_replays(job: Job, result: Result, scratch: Scratch) -> Result:
+def _with_replays(job: Job, result: Result, scratch: Scratch, memory_limit: int) -> Result:
     """Where there is no fork, each question that might disturb the program gets a run of its own."""
     for index, step in enumerate(result.steps):
         for question, answer in step.answers.items():
             if isinstance(answer, NeedsReplay):
-                replay = supervise(_replay_for(job, index, question), scratch)
+                replay = supervise(_replay_for(job, index, question), scratch, memory_limit)
                 if replay.failure:
                     step.answers[question] = Refusal(f"run again to answer it, {replay.failure.message}")
                 else:
@@ -71,5 +73,5 @@ if __name__ == "__main__":
     gc.disable()  # while libraries load
     signal.signal(signal.SIGTERM, _leave)
     with suppress(EOFError, BrokenPipeError, SystemExit):  # the build is over, one way or another
-        serve(Path(sys.argv[1]), tuple(sys.argv[2:]))
+        serve(Path(sys.argv[1]), Path(sys.argv[2]), tuple(sys.argv[3:]))
     os._exit(0)  # taking matplotlib apart would only keep the build waiting

@@ -66,7 +66,7 @@ class WriteGuard:
         for step in reversed([path, *path.parents]):
             if not step.is_relative_to(self._scratch) or not step.is_symlink():
                 continue
-            real = step.resolve()
+            real = Path(os.path.realpath(step))
             if real.is_relative_to(self._scratch.parent):
                 continue
             step.unlink()

@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from lessonbake.problems import Problem
 from lessonbake.signatures import Signature, signature
 
 _WIDEST_LINE = 110
+_MOST_READ = 10_000_000  # characters; the problem may be that the file is huge
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 
@@ -47,10 +49,11 @@ def described(problem: Problem, project: Path, label: str | None = None) -> str:
 
 @functools.lru_cache(maxsize=1)
 def _lines_of(file: Path, _: Signature) -> list[str]:
-    try:
-        return file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-    except OSError:  # a problem with a folder, or with a file that cannot be read
-        return []
+    with suppress(OSError):
+        if file.is_file():
+            with file.open(encoding="utf-8-sig", errors="replace") as text:
+                return text.read(_MOST_READ).split("\n")
+    return []
 
 
 def printable(text: str) -> str:

@@ -11,10 +11,11 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from lessonbake.problems import Slip
+from lessonbake.read.syntax.tokens import MAX_NESTING
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 NAMES = ("details", "faq", "hint", "lessons", "task")
-_LINE = re.compile(r":{3,}[ \t]*(?P<name>[^\s:]*)(?P<title>.*)")
+_LINE = re.compile(r":{3,}\s*(?P<name>[^\s:]*)(?P<title>.*)")
 
 
 def container_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -39,7 +40,7 @@ def pair_containers(state: StateCore) -> None:
             waiting.append(token)
         elif token.type == "container_close":
             if waiting and waiting[-1].level == token.level:
-                _pair(waiting.pop(), token)
+                _pair(waiting.pop(), token, depth=len(waiting) + 1)
             else:
                 _slip(
                     token, Slip("this `:::` closes nothing", "Remove it, or indent it as its opening line is.", ":::")
@@ -48,9 +49,13 @@ def pair_containers(state: StateCore) -> None:
         _never_closed(token)
 
 
-def _pair(opening: Token, closing: Token) -> None:
+def _pair(opening: Token, closing: Token, depth: int) -> None:
     name = closing.info = opening.info
-    if name not in NAMES:
+    if depth == MAX_NESTING:
+        _slip(opening, Slip(f"containers are nested more than {MAX_NESTING - 1} deep", "Flatten them.", ":::"))
+    elif depth > MAX_NESTING:
+        opening.type, opening.hidden = "nothing", True
+    elif name not in NAMES:
         otherwise = f"The containers are {listed(NAMES)}. For a callout, write `> [!NOTE]`."
         _slip(opening, Slip(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
     elif opening.content and name in ("faq", "lessons"):

@@ -6,9 +6,7 @@ from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote import footnote_plugin
 
 from lessonbake.read.syntax import claims, containers, quotes, strays, tex
-from lessonbake.read.syntax.tokens import with_offset
-
-MAX_NESTING = 64  # markdown-it silently drops what lies deeper, so a page that gets this far is refused
+from lessonbake.read.syntax.tokens import MAX_NESTING, with_offset
 
 
 def github_markdown() -> MarkdownIt:

@@ -1,5 +1,6 @@
 """TeX between dollar signs, by Pandoc's rules, so that prices stay prices."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -8,9 +9,10 @@ from markdown_it.rules_inline import StateInline
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.syntax.tokens import MAX_NESTING, take
 
 _LONGEST = 10_000
+_MOST_DOLLARS_INSIDE = 20  # or each of a run of them would search as far as a formula can reach
 _PIECE = re.compile(r"\\.|[{}$`]|<!--", re.DOTALL)
 _LABEL = r"(?:[ \t]*\{\s*\#(?P<label>[^{}]*?)\s*\})?"
 _DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{_LONGEST}}}+)\$\${_LABEL}", re.DOTALL)
@@ -44,10 +46,11 @@ def _closing_dollar(text: str, start: int, limit: int) -> int | None:
     """No space may follow the opening dollar or precede the closing one, and no digit or quote may follow that."""
     if text[start + 1 : start + 2].isspace():
         return None
-    depth, unbalanced = 0, None
+    depth, dollars, unbalanced = 0, 0, None
     for piece in _PIECE.finditer(text, start + 1, limit):
         depth += {"{": 1, "}": -1}.get(piece[0], 0)
-        if piece[0] in ("`", "<!--"):
+        dollars += piece[0] == "$"
+        if piece[0] in ("`", "<!--") or dollars > _MOST_DOLLARS_INSIDE:
             break
         if piece[0] == "$":
             end = piece.start()
@@ -80,8 +83,23 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def too_large(tex: str) -> Slip | None:
+    """The converter recurses in compiled code, where running out of stack ends the process."""
+    if len(tex) > _LONGEST:
+        return Slip(f"this formula is over the limit of {_LONGEST:,} characters", "Split it.")
+    depths = itertools.accumulate({"{": 1, "}": -1}.get(piece, 0) for piece in _PIECE.findall(tex))
+    if max(depths, default=0) >= MAX_NESTING:
+        return Slip(
+            f"this formula's braces are nested more than {MAX_NESTING - 1} deep", "Close each one, or split it."
+        )
+    return None
+
+
 def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
     """TeX as its own text and its quotes, each with its offset. Only `{{ spaced }}` braces are a quote."""
+    if slip := too_large(tex):
+        yield 0, slip
+        return
     position = searched = 0
     while found := _NOTABLE.search(tex, searched):
         searched = found.end()
@@ -95,7 +113,7 @@ def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
 def _piece(tex: str, found: re.Match[str]) -> quotes.TypedQuote | Slip | None:
     if found[0] == "<!--":
         return Slip("an HTML comment in a formula would be published", "Move it out of the formula.", "<!--")
-    if found[0] == "%" and ("\n" not in tex or re.search(r"[\d}]$", tex[: found.start()])):
+    if found[0] == "%" and ("\n" not in tex or re.match(r"[\d}]", tex[found.start() - 1 : found.start()])):
         return Slip("in TeX, `%` hides the rest of the line", "Write `\\%` for a percent sign.", "%")
     if found[0] != "{{":
         return None

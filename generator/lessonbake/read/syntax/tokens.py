@@ -1,8 +1,10 @@
-"""What the inline rules share."""
+"""What the rules share."""
 
 from collections.abc import Callable
 
 from markdown_it.rules_inline import StateInline
+
+MAX_NESTING = 64  # markdown-it silently drops what lies deeper, so a page that gets this far is refused
 
 InlineRule = Callable[[StateInline, bool], bool]
 
