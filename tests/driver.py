@@ -1,13 +1,18 @@
 """Lay out a small project, run the real command on it, and read what it made."""
 
+import ctypes
 import json
 import os
+import resource
+import shutil
 import subprocess
 import sys
 import textwrap
 import time
 from html.parser import HTMLParser
 from pathlib import Path
+
+import psutil
 
 REPOSITORY = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-P", "-m", "lessonbake"]
@@ -69,7 +74,47 @@ class Project:
         }
         self._for_running = dict(self.environment)
         self.environment |= {"LESSONBAKE_OFFLINE": "1", "LESSONBAKE_CACHE": str(root.parent / "user cache")}
+        self._restrictions = []
         (root / "content").mkdir(parents=True)
+
+    def capped(self, kind, most):
+        """Its commands run under this limit of the module `resource`."""
+        self._restrictions.append(lambda: resource.setrlimit(kind, (most, most)))
+        return self
+
+    def unprivileged(self):
+        """Its commands obey files' permissions, even as root."""
+        drop_capability, override_permissions, read_anything = 24, 1, 2
+        prctl = ctypes.CDLL(None).prctl
+        self._restrictions.append(
+            lambda: [prctl(drop_capability, each) for each in (override_permissions, read_anything)]
+        )
+        return self
+
+    def unrestricted(self):
+        self._restrictions = []
+        return self
+
+    def with_own_temporary_folder(self):
+        self.temporary = self.root.parent / "tmp"
+        self.temporary.mkdir()
+        self.environment["TMPDIR"] = str(self.temporary)
+        return self
+
+    def processes(self):
+        """Every process that a command starts inherits its own temporary folder, or one in that."""
+        found = (each for each in psutil.process_iter(["environ", "status"]) if each.info["status"] != "zombie")
+        return [
+            each for each in found if (each.info["environ"] or {}).get("TMPDIR", "").startswith(str(self.temporary))
+        ]
+
+    def clean_build(self, folder):
+        """A copy with no cache and no site, and the exit status of building it."""
+        shutil.rmtree(folder, ignore_errors=True)
+        clean = Project(folder)
+        clean.environment = self.environment
+        shutil.copytree(self.root, folder, ignore=shutil.ignore_patterns("site", ".lessonbake"), dirs_exist_ok=True)
+        return clean, clean.command("build").returncode
 
     def with_run(self):
         """Otherwise its builds have none of the browser's files, which are large."""
@@ -86,6 +131,8 @@ class Project:
 
     def start(self, *arguments, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        if self._restrictions:
+            options["preexec_fn"] = lambda: [restrict() for restrict in self._restrictions]
         return subprocess.Popen(
             [*COMMAND, *arguments], cwd=self.root, env=self.environment, encoding="utf-8", **pipes | options
         )

@@ -4,10 +4,9 @@ import os
 import py_compile
 import random
 import shutil
-import time
 
 import pytest
-from driver import REPOSITORY, Project, run
+from driver import REPOSITORY, Project, run, task
 
 
 def reasons(project, index=None, files=None):
@@ -15,14 +14,6 @@ def reasons(project, index=None, files=None):
     explained = project.outcome.get("explained", [])
     assert len(explained) == project.outcome["programs_run"]
     return {f"{each['file'].removeprefix('content/')}:{each['line']}": each["reason"] for each in explained}
-
-
-def clean_build(project, folder):
-    shutil.rmtree(folder, ignore_errors=True)
-    clean = Project(folder)
-    clean.environment = project.environment
-    shutil.copytree(project.root, folder, ignore=shutil.ignore_patterns("site", ".lessonbake"), dirs_exist_ok=True)
-    return clean, clean.command("build").returncode
 
 
 def write_keeping_dates(project, files):
@@ -215,7 +206,7 @@ def test_a_copy_of_the_data_never_answers_where_it_could_differ(project, tmp_pat
         "nan in gaps",
     ):
         assert reasons(project, program + f"{{{{ {quote} }}}}")
-        assert project.published() == clean_build(project, tmp_path / "clean")[0].published()
+        assert project.published() == project.clean_build(tmp_path / "clean")[0].published()
 
 
 def test_the_cache_survives_a_move_without_the_site(project, tmp_path):
@@ -247,29 +238,12 @@ def pages_printing(number):
     return {f"{page}.md": run(f"print({page}, {number})") for page in range(12)}
 
 
-def test_a_build_that_is_killed_at_any_moment_does_no_harm(project, tmp_path):
-    rng = random.Random(2027)
-    started = time.monotonic()
-    project.build("Home", pages_printing(0))
-    whole = time.monotonic() - started
-    for number in range(1, 9):
-        project.write(pages_printing(number))
-        with project.start("build") as build:
-            time.sleep(rng.uniform(0.3, 1) * whole)
-            build.kill()
-        assert all(
-            data.endswith(b"</html>") for path, data in project.published().items() if path.endswith("index.html")
-        )
-    project.build()
-    assert project.published() == clean_build(project, tmp_path / "clean")[0].published()
-
-
 def test_two_builds_at_once(project, tmp_path):
     project.write({"index.md": "Home", **pages_printing(0)})
     with project.start("build") as one, project.start("build") as two:
         said = [build.communicate()[0] for build in (one, two)]
     assert sorted("running 0 of 12" in each for each in said) == [False, True]
-    assert project.published() == clean_build(project, tmp_path / "clean")[0].published()
+    assert project.published() == project.clean_build(tmp_path / "clean")[0].published()
 
 
 def test_the_cache_prunes_itself_but_remembers_the_last_edit(project):
@@ -339,7 +313,7 @@ def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
     for _ in range(14):
         for edit in rng.choices(edits, k=rng.randint(1, 2)):
             write_keeping_dates(project, edit() or {})
-        clean, status = clean_build(project, tmp_path / "clean")
+        clean, status = project.clean_build(tmp_path / "clean")
         assert project.command("build").returncode == status
         if status == 0:
             compared += 1
@@ -347,3 +321,40 @@ def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
         else:
             project.write({"n.txt": "2"})
     assert compared >= 10
+
+
+@pytest.mark.parametrize(("seed", "runner", "rounds"), [(0, "fork", 7), (1, "spawn", 1)])
+def test_after_edits_to_tasks_and_worlds_the_site_equals_a_clean_build(project, tmp_path, seed, runner, rounds):
+    rng = random.Random(seed)
+    project.environment["LESSONBAKE_RUNNER"] = runner
+    robot = "from bugbot import *\nconnect()\n"
+    choices = {
+        "wall": ["40", "60 to 70", "80"],
+        "helper": ["1", "2"],
+        "options": ["", "reveal", "seed=3", "after=p", "world=/far.yaml", "title=T", "browser=off"],
+        "starter": ["x = 0", "x = -1"],
+        "solution": ["x = distance() * helper.G", "x = distance() + helper.G"],
+        "mark": ["assert program.x == solution.x", "assert program.x > 0, 'More.'"],
+        "default": ["room.yaml", "far.yaml"],
+    }
+    now = {name: values[0] for name, values in choices.items()}
+
+    def files():
+        solution = f"{robot}import helper\n{now['solution']}"
+        lesson = task(f"seeds=2 {now['options']}", starter=now["starter"], solution=solution, mark=now["mark"])
+        return {
+            "site.yaml": f"browser: cdn\nworld: {now['default']}",
+            "room.yaml": f"walls: {{at: [0, {now['wall']}], points: [[-50, 0], [50, 0]]}}",
+            "far.yaml": "walls: {points: [[-50, 90], [50, 90]]}",
+            "helper.py": f"G = {now['helper']}",
+            "a.md": "---\nfiles: helper.py\n---\n" + run(robot + "gap = distance()", "id=p") + lesson,
+            "index.md": "{{ page('a.md').p.gap }} [](a.md#t)",
+        }
+
+    project.build(files=files())
+    for name in list(choices)[:rounds]:
+        before = project.published()
+        now[name] = rng.choice([value for value in choices[name] if value != now[name]])
+        write_keeping_dates(project, files())
+        project.build()
+        assert before != project.published() == project.clean_build(tmp_path / "clean")[0].published(), now

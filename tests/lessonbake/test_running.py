@@ -4,26 +4,14 @@ import os
 import py_compile
 import signal
 
-import psutil
 import pytest
 from driver import assert_problems, eventually, run
 
 
 @pytest.fixture(params=["fork", "spawn"])
-def project(project, request, tmp_path):
-    (tmp_path / "tmp").mkdir()
-    project.environment |= {"LESSONBAKE_RUNNER": request.param, "TMPDIR": str(tmp_path / "tmp")}
-    return project
-
-
-def processes_of(project):
-    """Every process that a build starts inherits its TMPDIR, or a folder in it."""
-    found = (process for process in psutil.process_iter(["environ", "status"]) if process.info["status"] != "zombie")
-    return [
-        each
-        for each in found
-        if (each.info["environ"] or {}).get("TMPDIR", "").startswith(project.environment["TMPDIR"])
-    ]
+def project(project, request):
+    project.environment["LESSONBAKE_RUNNER"] = request.param
+    return project.with_own_temporary_folder()
 
 
 def test_output_keeps_its_order_and_looks_as_on_a_terminal(project):
@@ -179,7 +167,7 @@ def test_limits_and_sudden_ends(project):
     problems = project.fail("Home", files)
     assert_problems(problems, *((f"{number}.md:1", words) for number, words in enumerate(ends.values())))
     assert "at content/0.md:3, in spin" in problems[0]
-    assert not processes_of(project)
+    assert not project.processes()
 
 
 def test_exits(project):
@@ -198,7 +186,7 @@ def test_no_process_outlives_its_program(project):
         subprocess.run("setsid sleep 99 &", shell=True)
     """
     project.build(run(code))
-    assert not processes_of(project)
+    assert not project.processes()
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -208,11 +196,11 @@ def test_a_build_that_is_stopped_leaves_nothing_behind(project, signal_number, t
     project.write({"index.md": run(code + "\nwhile True: pass") * 4})
     with project.start("build", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as build:
         assert eventually(started.exists)
-        assert processes_of(project)
+        assert project.processes()
         build.send_signal(signal_number)
         _, said = build.communicate(timeout=30)
     assert said == ("" if signal_number == signal.SIGKILL else "Interrupted.\n")
-    assert eventually(lambda: not processes_of(project))
+    assert eventually(lambda: not project.processes())
     assert not list((tmp_path / "tmp").iterdir())
     assert not project.site.exists()
 
