@@ -262,6 +262,8 @@ def serve_command(directory: Path | None, port: int) -> None:
             f"port {port} {reason}. Choose another with --port, or any free one with --port 0."
         ) from None
 
+    noted: set[str] = set()  # a note is printed once, and not at every save
+
     def on_built(outcome: Outcome, seconds: float) -> None:
         problems = in_order(outcome.problems)
         server.announce(
@@ -269,7 +271,10 @@ def serve_command(directory: Path | None, port: int) -> None:
         )
         built = f"Updated the preview in {seconds * 1000:,.0f} ms{programs(outcome)}."
         summary = "The preview shows the last good build." if outcome.errors else built
-        Report(project, as_json=False).show(replace(outcome, reasons=[]), summary)
+        new_notes = [note for note in outcome.notes if note.message not in noted]
+        lacking = {part: reason for part, reason in outcome.lacking.items() if part not in noted}
+        noted.update((note.message for note in new_notes), lacking)
+        Report(project, as_json=False).show(replace(outcome, reasons=[], notes=new_notes, lacking=lacking), summary)
 
     with server, suppress(KeyboardInterrupt):
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -19,6 +19,7 @@ STRINGS = (
     "Ctrl+Enter runs. Esc and then Tab leaves the editor.",
     "Details",
     "Discard",
+    "Done",
     "Download",
     "Download notebook",
     "Earlier output is left out.",

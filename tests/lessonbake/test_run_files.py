@@ -188,3 +188,21 @@ def test_the_simulator_gives_identical_bits_in_the_browser(project, kit, browser
     done = project.command("check", "--browser")
     assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 1 trial.\n")
     assert re.search("<samp>[0-9a-f]{16,}</samp>", project.build().markup)
+
+
+def test_run_works_in_the_preview_across_a_save(browser, project, kit):
+    page_text = "---\nfiles: [helper.py]\n---\n" + run("from helper import x\nprint(x)")
+    project.with_run().write({"index.md": page_text, "helper.py": "x = 1"})
+    with project.start("serve", "--port", "0") as server:
+        try:
+            with reading(browser, re.search(r"http\S+", server.stdout.readline())[0]) as page:
+                block = Block(page, "p0-0")
+                expect(block.run("from helper import x\nprint(x * 10)").printed).to_have_text("10")
+                page.evaluate("window.wasNotReloaded = true")
+                project.write({"helper.py": "x = 2"})
+                expect(block.printed).to_have_text("2")
+                expect(block.code).to_contain_text("x * 10")
+                expect(block.run().printed).to_have_text("20")
+                assert page.evaluate("window.wasNotReloaded")
+        finally:
+            server.terminate()

@@ -23,6 +23,12 @@ title: '{MARKUP}'
 tags: [{"long" * 20}]
 ---
 Zebra `{MARKUP}` {"unbroken" * 20} ${" + ".join("abcdefghijklmnopqrstuvwxyz")}$
+
+- [x] ticked
+
+| | a |
+|-|-|
+| 1 | 2 |
 """
 
 

@@ -73,6 +73,10 @@ class BodyRenderer:
                 return f'<img src="{escape(source)}" alt="{alt}"{self._title(token)}>'
             case "table_open":
                 return '<div class="table"><table>\n'
+            case "th_open" if not tokens[index + 1].content:  # a corner, which heads nothing
+                return "<td>"
+            case "th_close" if not tokens[index - 1].content:
+                return "</td>\n"
             case "table_close":
                 return "</table></div>\n"
             case "container_open":
@@ -89,6 +93,8 @@ class BodyRenderer:
                 return f'<a class="anchor" href="#{address}" aria-label="{label}"></a></{token.tag}>\n'
             case "lesson_card":
                 return self._card(token.children or [])
+            case "list_item_open" if "checked" in meta:
+                return _standard(tokens, index).replace("<input ", f'<input aria-label="{escape(self._say("Done"))}" ')
         return _standard(tokens, index)
 
     def _quote(self, quote: Quote | None, tag: str = "span") -> str:

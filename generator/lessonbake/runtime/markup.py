@@ -61,7 +61,8 @@ def _table(table: Table) -> str:
     classes = [' class="number"' if is_numeric else "" for is_numeric in table.numeric]
 
     def row(cells: tuple[str, ...], tag: str) -> str:
-        html = (f"<{tag}{kind}>{escape(cell)}</{tag}>" for cell, kind in zip(cells, classes, strict=True))
+        tags = [tag if cell else "td" for cell in cells]  # an empty cell heads nothing
+        html = (f"<{own}{kind}>{escape(cell)}</{own}>" for own, cell, kind in zip(tags, cells, classes, strict=True))
         return f"<tr>{''.join(html)}</tr>\n"
 
     body = "".join(row(cells, "td") for cells in table.rows)
