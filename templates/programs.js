@@ -22,7 +22,7 @@ function enliven() {
       bar.append(button("Stop", true), button("Edit"), button("Reset", true), button("Undo reset", true));
       if (isAmong(robots)) bar.append(button("Another robot"));
     }
-    bar.append(button("Copy"), button("Download"));
+    bar.append(element("span", {}, button("Copy"), button("Download")));
     code.append(bar);
   }
   for (const quote of all("span.quote:not(a *, summary *)")) Object.assign(quote, { tabIndex: 0, role: "button" });
@@ -48,7 +48,7 @@ function download(block) {
 }
 
 document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
-  const [block, pressed] = [target.closest(".block"), target.closest(".tools > button")];
+  const [block, pressed] = [target.closest(".block"), target.closest(".tools button")];
   const quote = target.closest(".quote[role], .claim.false");
   if (pressed?.name === "Copy") copy(block, pressed);
   else if (pressed?.name === "Download") download(block);
