@@ -9,7 +9,7 @@ import random
 import re
 
 import pytest
-from driver import run, task
+from driver import assert_problems, run, task
 
 from lessonbake.commands.bake import bake, read
 from lessonbake.commands.outcome import Outcome
@@ -26,6 +26,7 @@ from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import ProgressBar
 
 TRIES, SEED = int(os.environ.get("FUZZ", "80")), int(os.environ.get("FUZZ_SEED", "0"))
+pytestmark = pytest.mark.filterwarnings("ignore:::<unknown>")  # Python's, about the damaged code
 
 PROGRAM = "from bugbot import *\nK = 1  # gain\nprint(K)\nfor n in range(60): plot('a', n)\nplot('b', 1)"
 FILES = {
@@ -97,6 +98,13 @@ def test_a_damaged_source(project, name, monkeypatch):
         return problems + rendering_problems(project.root, site, unrun)
 
     assert TRIES / 4 < problems_of_each_damage(project.write(FILES), name, find_problems) < TRIES
+
+
+def test_a_lock_whose_numbers_cannot_be_used(project):
+    project.accept(run(PROGRAM))
+    lock = project.source("index.lock")
+    for unsound in (lock.replace("floor 6e-02", "floor 6e-400"), lock.replace("60 values", "9" * 5000 + " values")):
+        assert_problems(project.problems("check", files={"index.lock": unsound}), ("index.lock:1", "damaged"))
 
 
 def test_a_damaged_lock(project, baked):

@@ -61,6 +61,8 @@ def test_pages_too_large_or_too_deep(project):
         "$$" + "{ " * 64 + "x" + "} " * 64 + "$$": (1, "nested more than 63"),
         "```math\n" + "{" * 9000 + "\n```": (1, "nested more than 63"),
         "```math\n" + "\\left(" * 9000 + "\n```": (1, "10,000 characters"),
+        "$" + "(x" * 40 + "$": (1, "more than 12 brackets"),
+        "$" + "{\\langle a|}" * 40 + ")" * 40 + "$": (1, "more than 12 brackets"),
         "".join(run("", f"id=p{n} like=p{n + 1}") for n in range(70)) + run("", "id=p70"): (190, "chain of more"),
     }
     problems = project.fail(files={f"{number}.md": text for number, text in enumerate(pages)})
@@ -69,6 +71,7 @@ def test_pages_too_large_or_too_deep(project):
 
 def test_pages_just_within_the_limits(project):
     page = "::: details\n" * 63 + "$$" + "{ " * 63 + "x" + "} " * 63 + "$$\n" + ":::\n" * 63
+    page += "$" + "(" * 12 + "[0, 1) \\left( a \\right. \\langle a \\rangle \\{ a \\}" * 40 + "$"
     assert project.build(page).markup.count("<details") >= 63
 
 

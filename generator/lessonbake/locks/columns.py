@@ -24,9 +24,11 @@ _NOT_FINITE = {"nan": 2001.0, "inf": 2002.0, "-inf": 2003.0}  # beyond what any 
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 _NUMBER = r"(?:-?(?:\d+(?:\.\d+)?(?:e[-+]\d+)?|inf)|nan)"
+_FLOOR = r"[1-9]e(?:\+\d+|-[12]?\d\d|-300)"  # which is divided by
 _EACH_PART = rf"((?: {_NUMBER}){{{_PARTS}}})"
 _SUMMARY = (
-    rf"(\d+) values from ({_NUMBER}) to ({_NUMBER}); means{_EACH_PART}; checks{_EACH_PART}; floor ([1-9]e[-+]\d+)"
+    rf"([1-9]\d{{1,11}}) values from ({_NUMBER}) to ({_NUMBER}); "
+    rf"means{_EACH_PART}; checks{_EACH_PART}; floor ({_FLOOR})"
 )
 PATTERN = rf"^(?:{_SUMMARY}|(?:{_NUMBER}(?: {_NUMBER})*)?)$"
 

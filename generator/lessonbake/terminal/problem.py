@@ -31,7 +31,8 @@ def annotation(problem: Problem, project: Path) -> str:
 def described(problem: Problem, project: Path, label: str | None = None) -> str:
     colour, margin = _COLOURS[problem.severity], " " * (len(str(problem.line)) + 2)
     severity = click.style(f"{label or problem.severity}:", fg=colour, bold=True)
-    lines = [f"{click.style(f'{problem.file}:{problem.line}:', bold=True)} {severity} {printable(problem.message)}"]
+    place = click.style(f"{printable(problem.file)}:{problem.line}:", bold=True)
+    lines = [f"{place} {severity} {printable(problem.message)}"]
     file = project / problem.file
     source = _lines_of(file, signature(str(file), follow_links=True))[problem.line - 1 : problem.line]
     if source and source[0].strip():
@@ -58,6 +59,7 @@ def _lines_of(file: Path, _: Signature) -> list[str]:
 
 def printable(text: str) -> str:
     """Later lines are marked, so that none of an author's text can pass for a line of ours, or a CI command."""
+    text = text.encode(errors="backslashreplace").decode()
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f]", " ", text).replace("\n", "\n    | ")
 
 

@@ -1,6 +1,5 @@
 """TeX between dollar signs, by Pandoc's rules, so that prices stay prices."""
 
-import itertools
 import re
 from collections.abc import Iterator
 
@@ -9,13 +8,13 @@ from markdown_it.rules_inline import StateInline
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax.tokens import MAX_NESTING, take
+from lessonbake.read.syntax.tokens import take
+from lessonbake.read.tex_size import MAX_LENGTH, too_large
 
-_LONGEST = 10_000
 _MOST_DOLLARS_INSIDE = 20  # or each of a run of them would search as far as a formula can reach
 _PIECE = re.compile(r"\\.|[{}$`]|<!--", re.DOTALL)
 _LABEL = r"(?:[ \t]*\{\s*\#(?P<label>[^{}]*?)\s*\})?"
-_DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{_LONGEST}}}+)\$\${_LABEL}", re.DOTALL)
+_DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{MAX_LENGTH}}}+)\$\${_LABEL}", re.DOTALL)
 _NOTABLE = re.compile(
     r"""\\. | % | <!--
       | \{\{(?= \s                                        # a quote
@@ -36,7 +35,7 @@ def inline_tex(state: StateInline, silent: bool) -> bool:
             slip = Slip("this formula is never closed", "End it with `$$`, and leave no blank line in it.", "$$")
             return take(state, silent, 2, "slip", piece=slip)
         return take(state, silent, 2, "text")
-    end = _closing_dollar(text, start, min(state.posMax, start + _LONGEST))
+    end = _closing_dollar(text, start, min(state.posMax, start + MAX_LENGTH))
     if end is None:
         return False
     return take(state, silent, end + 1 - start, "tex", tex=text[start + 1 : end], display=False, label=None)
@@ -68,7 +67,7 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     text = ""
     for line in range(start, end):
-        if state.isEmpty(line) or state.sCount[line] < state.blkIndent or len(text) > _LONGEST:
+        if state.isEmpty(line) or state.sCount[line] < state.blkIndent or len(text) > MAX_LENGTH:
             return False
         text += state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]] + "\n"
         if "$$" in text[2:]:
@@ -81,18 +80,6 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         token.meta = {"tex": display["tex"], "display": True, "label": display["label"]}
         state.line = line + 1
     return True
-
-
-def too_large(tex: str) -> Slip | None:
-    """The converter recurses in compiled code, where running out of stack ends the process."""
-    if len(tex) > _LONGEST:
-        return Slip(f"this formula is over the limit of {_LONGEST:,} characters", "Split it.")
-    depths = itertools.accumulate({"{": 1, "}": -1}.get(piece, 0) for piece in _PIECE.findall(tex))
-    if max(depths, default=0) >= MAX_NESTING:
-        return Slip(
-            f"this formula's braces are nested more than {MAX_NESTING - 1} deep", "Close each one, or split it."
-        )
-    return None
 
 
 def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
