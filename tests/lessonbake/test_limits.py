@@ -75,6 +75,10 @@ def test_pages_just_within_the_limits(project):
     assert project.build(page).markup.count("<details") >= 63
 
 
+def test_runs_of_punctuation_do_not_hang_the_reader(project):
+    project.build(f'<img alt="" srcset="{"," * 50_000}">\n\n' + "$a{" * 2_000)
+
+
 def test_a_lock_cannot_multiply_itself(project):
     aliases = "programs:\n- &p\n  charts:\n  - &c\n    labels: [a]\n" + "  - *c\n" * 9999 + "- *p\n" * 9999
     locks = {"a.lock": f"version: 1\n{aliases}", "b.lock": "version: 1\nquotes: " + "[" * 500 + "]" * 500}

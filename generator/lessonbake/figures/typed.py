@@ -1,6 +1,7 @@
 """Decimals typed in prose, which nothing keeps true, and the quotes that could take their place."""
 
 import ast
+import bisect
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -67,7 +68,12 @@ def typed_numbers(page: Page, runs: Sequence[Run], results: Mapping[Run, Result]
         return []
     literals = _literals(page)
     found = [number for number in _DECIMAL.finditer(page.body) if not _is_exempt(number, literals)]
-    return [_with_quotes(page, number, runs, results) for number in _in_prose(page, found)]
+    fences = sorted(
+        (block.fence, Place(position, index))
+        for position, run in enumerate(runs)
+        for index, block in enumerate(run.blocks)
+    )
+    return [_with_quotes(page, number, fences, runs, results) for number in _in_prose(page, found)]
 
 
 def _literals(page: Page) -> set[float]:
@@ -137,15 +143,23 @@ def _prose(tokens: Iterable[Token]) -> Iterator[str]:
             yield from [token.content] if token.type == "text" else _prose(token.children or [])
 
 
-def _with_quotes(page: Page, number: re.Match[str], runs: Sequence[Run], results: Mapping[Run, Result]) -> TypedNumber:
+def _with_quotes(
+    page: Page,
+    number: re.Match[str],
+    fences: Sequence[tuple[int, Place]],
+    runs: Sequence[Run],
+    results: Mapping[Run, Result],
+) -> TypedNumber:
     body, start = page.body, number.start()
     line, column = body.count("\n", 0, start) + 1, start - body.rfind("\n", 0, start) - 1
+    above = bisect.bisect_right(fences, line, key=lambda fence: fence[0])
+    home = fences[above - 1][1] if above else None
     kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
     spec = f"{',' * (',' in number['digits'])}.{len(number['places'])}{kind}"
     wanted = number[0].replace("−", "-")
     matches = [
         (expression, run)
-        for expression, value, run in _variables(page, line, runs, results)
+        for expression, value, run in _variables(page, home, runs, results)
         if formatted(value, spec) == wanted
     ]
     variables = [match for match in matches if "[" not in match[0]]
@@ -164,15 +178,12 @@ def _with_quotes(page: Page, number: re.Match[str], runs: Sequence[Run], results
 
 
 def _variables(
-    page: Page, line: int, runs: Sequence[Run], results: Mapping[Run, Result]
+    page: Page, home: Place | None, runs: Sequence[Run], results: Mapping[Run, Result]
 ) -> Iterator[tuple[str, float, Run | None]]:
-    """Each number that the page's programs hold, as a quote on that line would name it.
+    """Each number that the page's programs hold, as a quote below the block `home` would name it.
 
     One that no quote there can reach comes with its run, which has no name.
     """
-    places = (Place(position, index) for position, run in enumerate(runs) for index in range(len(run.blocks)))
-    above = [(fence, place) for place in places if (fence := runs[place.program].blocks[place.block].fence) <= line]
-    home = max(above)[1] if above else None
     for position, run in enumerate(runs):
         steps = results[run].steps if run in results else ()
         if len(steps) < len(run.blocks):
