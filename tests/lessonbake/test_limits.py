@@ -76,7 +76,7 @@ def test_pages_just_within_the_limits(project):
 
 
 def test_runs_of_punctuation_do_not_hang_the_reader(project):
-    project.build(f'<img alt="" srcset="{"," * 50_000}">\n\n' + "$a{" * 2_000)
+    project.build(f'<img alt="" srcset="{"," * 50_000}">\n\n' + "$a{ " * 20_000)
 
 
 def test_a_lock_cannot_multiply_itself(project):

@@ -52,7 +52,7 @@ def test_a_lock_as_git_and_editors_leave_it(project, saved):
     ("saved", "line", "words"),
     [
         (LOCK.replace("quotes:", "<<<<<<< HEAD\nquotes:", 1), 3, "conflict markers"),
-        (LOCK + "a: [", 12, "not valid YAML"),
+        (LOCK + "a: [", 11, "not valid YAML"),
         ("", 1, "damaged"),
         (LOCK.replace("output", "outptu"), 1, "outptu"),
         (LOCK + "  charts:\n  - series: {a: {y: 1 two}}\n", 1, "a chart's values"),

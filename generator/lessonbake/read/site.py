@@ -139,7 +139,7 @@ def _check_addresses(pages: Iterable[str], problems: list[Problem]) -> None:
             if spelling != folder:
                 message = f"this page is under /{folder} and {CONTENT}/{other} under /{spelling}"
                 advice = "Windows and macOS take those for one folder, and most hosts for two. Spell them alike."
-                problems.append(Problem(f"{CONTENT}/{path}", 1, message, advice))
+                problems.append(Problem(f"{CONTENT}/{path}", 1, message, advice).as_warning())
                 break
 
 
