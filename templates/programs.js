@@ -19,8 +19,8 @@ function enliven() {
       code.classList.add("runnable");
       bar.append(button("Run"));
       if (code.parentNode.id.startsWith("_t")) bar.append(button("Check"));
-      bar.append(button("Stop", true), button("Edit"), button("Reset", true), button("Undo reset", true));
-      if (isAmong(robots)) bar.append(button("Another robot"));
+      bar.append(button("Stop", true), button("Reset", true), button("Undo reset", true));
+      bar.append(isAmong(robots) ? button("Another robot") : button("Another seed", true), button("Edit"));
     }
     bar.append(element("span", {}, button("Copy"), button("Download")));
     code.append(bar);
@@ -42,7 +42,8 @@ async function copy(block, pressed) {
 }
 
 function download(block) {
-  const codes = [...all(`.block[id^="${ownerOf(block)}-"]`)].map(codeOf).filter(Boolean);
+  const blocks = [block.dataset.after, ownerOf(block)].flatMap((owner) => [...all(`.block[id^="${owner}-"]`)]);
+  const codes = blocks.map(codeOf).filter(Boolean);
   const href = URL.createObjectURL(new Blob([codes.map((code) => code.trimEnd() + "\n").join("\n")]));
   element("a", { href, download: "program.py" }).click();
 }

@@ -43,7 +43,7 @@ class Block:
         return self
 
     def wait(self):
-        expect(self.button("Stop")).to_be_hidden()
+        expect(self.button("Stop")).to_be_disabled()
 
     def check(self, code=None):
         return self.run(code, "Check").panel

@@ -10,7 +10,7 @@ export class Block {
   /** `owner` is the Program. `step` is the block's place in that program's job. */
   constructor(node, owner, step) {
     Object.assign(this, { node, owner, step, outputs: new Outputs(node), panel: node.querySelector(".code") });
-    this.code = this.original = owner.data.job.steps[step].code;
+    this.code = this.original = this.lastRun = owner.data.job.steps[step].code;
     this.panel.append(this.#status);
     node.readCode = () => this.code;
   }
@@ -28,6 +28,12 @@ export class Block {
     const hadFocus = document.activeElement === this.button(name);
     this.button(name).hidden = !isShown;
     if (hadFocus && !isShown) this.button("Run").focus({ preventScroll: true });
+  }
+
+  /** Once shown, Stop keeps its place, so that a late click cannot land on Reset. */
+  set canStop(can) {
+    if (!can && document.activeElement === this.button("Stop")) this.button("Run").focus({ preventScroll: true });
+    Object.assign(this.button("Stop"), { hidden: false, disabled: !can });
   }
 
   tell(text = "", tone = "") {

@@ -6,7 +6,8 @@ const ALIKE_ENOUGH = 0.5;
 
 export class Edits {
   #blocks;
-  #ids = new Map(); // of each block's saved edit
+  #saved = new Map(); // each block's edit, as this tab last stored it
+  #aside = new Map(); // and the one that Reset took from it
 
   constructor(programs) {
     this.#blocks = programs.flatMap((program) => program.blocks);
@@ -20,12 +21,30 @@ export class Edits {
     return { name, original, program: digestOf(owner), twin: twins.indexOf(block) };
   }
 
-  /** Says whether it was stored. */
+  #editOf(block, id = `${Date.now()} ${Math.random()}`) {
+    return block.isEdited ? { id, ...this.#identity(block), code: block.code } : undefined;
+  }
+
+  /** Says whether it was stored. If another tab has changed the same edit, both are kept. */
   save(block) {
-    if (!this.#ids.has(block)) this.#ids.set(block, `${Date.now()} ${Math.random()}`);
-    const id = this.#ids.get(block);
-    const edit = block.isEdited && { id, ...this.#identity(block), code: block.code };
-    return put(id, edit) || !edit;
+    const before = this.#saved.get(block);
+    const isUntouched = recordOf().edits.some(({ id, code }) => id === before?.id && code === before.code);
+    const edit = this.#editOf(block, isUntouched ? before.id : undefined);
+    const isStored = put(isUntouched ? before : undefined, edit);
+    if (isStored) this.#saved.set(block, edit);
+    return isStored || !edit;
+  }
+
+  setAside(blocks) {
+    for (const block of blocks) {
+      const edit = block.isEdited ? { ...this.#editOf(block), isReset: true } : undefined;
+      put(this.#aside.get(block), edit);
+      this.#aside.set(block, edit);
+    }
+  }
+
+  asideOf(block) {
+    return this.#aside.get(block)?.code;
   }
 
   restore() {
@@ -33,15 +52,17 @@ export class Edits {
     for (const edit of recordOf().edits.reverse()) { // the latest first
       const scored = known.map(([block, identity]) => [likeness(edit, identity), block, identity]);
       const [score, block, identity] = scored.sort((one, other) => other[0] - one[0])[0] ?? [0];
-      if (score < ALIKE_ENOUGH) {
+      if (edit.isReset) {
+        if (score >= ALIKE_ENOUGH && !this.#aside.has(block)) this.#aside.set(block, edit);
+      } else if (score < ALIKE_ENOUGH) {
         const notice = this.#offer(edit, "You edited a program that is no longer on this page.");
         (document.querySelector("article") ?? document.body).append(notice);
       } else if (identity.original !== edit.original || identity.program !== edit.program) {
         block.node.before(this.#offer(edit, "The author has changed this program since you edited it.", block));
-      } else if (this.#ids.has(block)) {
+      } else if (this.#saved.has(block)) {
         block.node.before(this.#offer(edit, "You have another edit of this program.", block));
       } else {
-        this.#ids.set(block, edit.id);
+        this.#saved.set(block, edit);
         block.setCode(edit.code);
         block.tell(say("This is your saved edit. Press Run to see what it does."));
       }
@@ -53,14 +74,17 @@ export class Edits {
     const button = (text, onclick) => element("button", { type: "button", onclick }, say(text));
     const yours = element("details", { open: !block }, element("summary", {}, say("Your version")), element("pre", { tabIndex: 0 }, edit.code));
     const use = () => {
+      const other = block.isEdited && this.#saved.get(block);
+      if (other) notice.after(this.#offer(other, "You have another edit of this program.", block));
+      this.#saved.set(block, edit);
       block.setCode(edit.code);
-      if (this.save(block)) put(edit.id, null);
+      this.save(block);
       block.button("Run").focus({ preventScroll: true });
       notice.remove();
     };
     const discard = () => {
-      put(edit.id, null);
-      const undo = () => (put(edit.id, edit), notice.replaceChildren(...choice));
+      put(edit, undefined);
+      const undo = () => (put(edit, edit), notice.replaceChildren(...choice));
       notice.replaceChildren(element("p", {}, say("Your version was discarded."), " ", button("Undo", undo)));
       notice.querySelector("button").focus({ preventScroll: true });
     };
@@ -71,8 +95,9 @@ export class Edits {
   }
 }
 
-function put(id, edit) {
-  return update((record) => (record.edits = [...record.edits.filter((other) => other.id !== id), ...(edit ? [edit] : [])]));
+/** Stores one edit in the place of another. Either may be undefined. */
+function put(before, edit) {
+  return update((record) => (record.edits = [...record.edits.filter(({ id }) => id !== before?.id), ...(edit ? [edit] : [])]));
 }
 
 /** How surely an edit belongs to a block. Equal names, code and programs each count for more than shared lines. */

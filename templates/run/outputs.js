@@ -5,6 +5,8 @@ import { element, say } from "./dom.js";
 const MOST_LINES = 5000;
 const MOST_CHARACTERS = 200_000;
 
+const PICTURES = "img.picture, svg[role=img]";
+
 const kindOf = (node) => node.classList[0];
 
 export class Outputs {
@@ -14,17 +16,35 @@ export class Outputs {
   #room = new Map(); // the kinds of output that each of them still has room for
   #live = [];
   #printing = null;
+  #isOriginal = false;
+  #isOutdated = false;
+  #pictures; // the published ones, which have the author's descriptions
 
   constructor(block) {
     this.#block = block;
     this.#published = [...block.children].filter((child) => !child.matches(".code"));
+    this.#pictures = [...block.querySelectorAll(PICTURES)];
     const figures = this.#published.filter((child) => child.matches("figure"));
     this.#inFigures = new Map(figures.map((figure) => [figure, [...figure.children]]));
   }
 
-  /** Marks them as not coming from the code as it is now. */
+  /** The published outputs are shown, and the program that last ran was not the published one. */
   set isOriginal(is) {
-    if (is && this.#published.length) this.#block.dataset.original = say("From the original run");
+    this.#isOriginal = is;
+    this.#label();
+  }
+
+  /** The code has changed since they were made. */
+  set isOutdated(is) {
+    this.#isOutdated = is;
+    this.#label();
+  }
+
+  #label() {
+    const isRun = this.#block.matches(".ran");
+    const isAny = (isRun ? this.#live : this.#published).length > 0;
+    const label = isRun ? "From an earlier run" : "From the original run";
+    if (isAny && (this.#isOriginal || this.#isOutdated)) this.#block.dataset.original = say(label);
     else delete this.#block.dataset.original;
   }
 
@@ -40,7 +60,7 @@ export class Outputs {
   clear() {
     this.#block.style.minHeight = `${this.#block.offsetHeight}px`;
     this.#block.classList.add("ran");
-    this.isOriginal = false;
+    this.isOriginal = this.isOutdated = false;
     for (const node of [...this.#published, ...this.#live.splice(0)]) node.remove();
     this.#printing = null;
     this.#room.clear();
@@ -80,6 +100,14 @@ export class Outputs {
     if (caption) this.append(element("figure", {}, ...nodes, element("figcaption", {}, caption)));
     else if (nodes.length) this.append(...nodes);
     for (const replay of nodes.filter((node) => node.matches(".replay"))) enliven(replay, say);
+  }
+
+  /** For a run that was as published, and so drew the same pictures. */
+  describeAsPublished() {
+    for (const [index, picture] of this.#block.querySelectorAll(PICTURES).entries()) {
+      const name = picture.matches("img") ? "alt" : "aria-label";
+      picture.setAttribute(name, this.#pictures[index]?.getAttribute(name) ?? picture.getAttribute(name));
+    }
   }
 
   prepend(node) {

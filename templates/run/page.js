@@ -22,6 +22,7 @@ class Page {
     this.prose = new Prose(this);
     this.edits = new Edits(this.all);
     this.edits.restore();
+    for (const program of this.all) program.showButtons();
   }
 }
 
@@ -43,7 +44,8 @@ export async function press(node, name, point) {
   const actions = {
     Run: () => block.owner.run(block),
     Check: () => block.owner.run(block, true),
-    "Another robot": () => block.owner.runOnAnotherRobot(block),
+    "Another robot": () => block.owner.runOnNextSeed(block),
+    "Another seed": () => block.owner.runOnNextSeed(block),
     Stop: () => page.running?.stop(),
     Edit: () => block.edit(point).then(() => page.python.warm()),
     Reset: () => block.owner.reset(block),

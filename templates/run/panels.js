@@ -34,8 +34,8 @@ export function markPanel(program, block, { outcome, feedback, advice, frames, s
     return panel("passed", title("Passed"), seeds > 1 && sentence(say("It worked in all {seeds} trials.", { seeds })));
   }
   if (outcome === "unmarked") {
-    const excuse = say("The lesson's marking code has a fault, so this says nothing about your program. Tell its author:");
-    return panel("unmarked", title("This could not be marked"), sentence(excuse), element("p", {}, element("code", {}, feedback)));
+    const excuse = say("The lesson's marking code met something that it did not expect. If your values are of the kind that the task asks for, tell its author.");
+    return panel("unmarked", title("This could not be marked"), sentence(excuse), element("p", {}, element("code", {}, feedback)), advice && sentence(advice));
   }
   const luck = say("It passed {passed} of {seeds} trials, and then failed this one, with seed {seed}. It must work every time.", { passed, seeds, seed });
   const details = [...calls(program, block, frames), advice && sentence(advice), passed > 0 && sentence(luck, "luck")];

@@ -4,13 +4,11 @@ import { say } from "./dom.js";
 import { Outputs } from "./outputs.js";
 import { Run } from "./run.js";
 
-const IMPORTED = /^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))/gm;
 const SEEDS = 2 ** 32;
 
 export class Program {
-  ran = null; // the Edit of the last run, unless that was as published
+  ran = null; // the Edit of the last run, unless that was as published; it `isUnfinished` until the run ends
   #hasRun = false;
-  #beforeReset = null;
 
   /** `id` starts those of its blocks. A task's data has `mark`, and only its last step is the reader's. */
   constructor(page, id, data) {
@@ -38,37 +36,39 @@ export class Program {
     return seed === this.data.job.seed && this.data.job.steps.every(isSame) && !this.data.volatile;
   }
 
-  /** Those that it needs as published, and whatever an edit imports. */
-  packagesFor(edit) {
-    const lines = [...(edit?.codes ?? []).join("\n").matchAll(IMPORTED)];
-    const names = lines.flatMap(([, from, names]) => (from ?? names).split(",").map((each) => each.match(/[a-z_]\w*/i)?.[0]));
-    return [...this.data.packages, ...names.filter(Boolean)];
-  }
-
   run(block, isCheck = false) {
     this.#hasRun = true;
-    this.#showButtons();
+    this.showButtons();
     return new Run(this, block, isCheck).start();
   }
 
-  runOnAnotherRobot(block) {
+  runOnNextSeed(block) {
     this.seed = (this.seed + 1) % SEEDS;
     return this.run(block);
   }
 
   edited(block) {
-    if (this.blocks.some((each) => each.isEdited)) this.#beforeReset = null;
     const isSaved = this.page.edits.save(block);
+    if (this.page.running?.program !== this) this.markOutdated(block);
     if (!isSaved) block.tell(say("This browser will not save your edit. Download it to keep it."), "bad");
-    else if (!this.page.running) block.tell(block.isEdited ? say("Edited. Press Run to see what it does.") : "");
-    this.#showButtons();
+    this.showButtons();
+  }
+
+  /** Every output from the first block whose code has changed since it ran. */
+  markOutdated(edited) {
+    let hasChanged = false;
+    for (const block of this.blocks) {
+      block.outputs.isOutdated = hasChanged ||= block.code !== block.lastRun;
+      if (hasChanged || block === edited) block.tell(block.code === block.lastRun ? "" : say("Edited. Press Run to see what it does."));
+    }
   }
 
   async reset(block) {
     if (this.page.running?.program === this) await this.page.running.stop();
-    const codes = this.blocks.map((each) => each.code);
     const wasEdited = this.blocks.some((each) => each.isEdited);
+    if (wasEdited) this.page.edits.setAside(this.blocks);
     for (const each of this.blocks) {
+      each.lastRun = each.original;
       each.setCode(each.original);
       each.markFault(0);
       each.outputs.restore();
@@ -76,21 +76,27 @@ export class Program {
     }
     for (const outputs of this.unrun) outputs.isOriginal = false;
     [this.ran, this.seed, this.#hasRun] = [null, this.data.job.seed, false];
-    this.#beforeReset = wasEdited ? codes : null;
     this.page.prose.outdate(this);
-    this.#showButtons();
+    this.markOutdated();
+    this.showButtons();
     if (wasEdited) block.button("Undo reset").focus({ preventScroll: true });
   }
 
+  /** Whatever has been typed since is set aside in its turn. */
   undoReset() {
-    const codes = this.#beforeReset;
+    const codes = this.blocks.map((block) => this.page.edits.asideOf(block) ?? block.original);
+    this.page.edits.setAside(this.blocks);
     this.blocks.forEach((block, index) => block.setCode(codes[index]));
+    this.showButtons();
   }
 
-  #showButtons() {
+  showButtons() {
+    const canUndo = this.blocks.some((block) => this.page.edits.asideOf(block) !== undefined);
+    const usesChance = this.#hasRun && this.edit.codes.some((code) => code.includes("random"));
     for (const block of this.blocks) {
-      block.showButton("Undo reset", this.#beforeReset);
+      block.showButton("Undo reset", canUndo);
       block.showButton("Reset", this.#hasRun || this.blocks.some((each) => each.isEdited));
+      if (block.button("Another seed")) block.showButton("Another seed", usesChance);
     }
   }
 }

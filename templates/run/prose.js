@@ -11,15 +11,32 @@ const TITLES = {
 export class Prose {
   #page;
   #quotes;
+  #titles = []; // each gives the tab's title, from the quotes as they stand
 
   constructor(page) {
     this.#page = page;
-    page.data.echoes.forEach((echo) => markEcho(echo, page.data.quotes));
     this.#quotes = page.data.quotes.map((quote) => ({ ...quote, nodes: [], state: "", answer: null }));
+    for (const echo of page.data.echoes) this.#markEcho(echo);
     for (const node of document.querySelectorAll("[data-q]")) {
       node.quotes = node.dataset.q.split(" ").map((number) => this.#quotes[number]);
       for (const quote of node.quotes) quote.nodes.push(node);
-      if (node.matches(".formula")) node.numbers = node.quotes.map((quote) => numberIn(node, quote.text));
+    }
+  }
+
+  // The theme repeats the title, the description and the headings as plain text. Their quotes are found again here.
+  #markEcho({ selector, phrase }) {
+    const words = () => phrase.map((piece) => (typeof piece === "string" ? piece : textOf(this.#quotes[piece.quote]))).join("").trim();
+    const published = words();
+    const asNode = (piece) => {
+      if (typeof piece === "string") return piece;
+      const span = element("span", { className: "quote" }, this.#quotes[piece.quote].text);
+      span.dataset.q = piece.quote;
+      return span;
+    };
+    for (const node of document.querySelectorAll(selector)) {
+      const text = node.textContent;
+      if (node.matches("head > title")) this.#titles.push(() => text.replace(published, words));
+      else if (!node.children.length && text.trim() === published) node.replaceChildren(...phrase.map(asNode));
     }
   }
 
@@ -28,14 +45,29 @@ export class Prose {
     return [...this.#quotes.entries()].filter(([, quote]) => quote.programs.includes(index));
   }
 
-  /** What to ask Python along with a run of the program, whose Edit is `ran` unless it is as published. */
+  #othersOf(quote, program) {
+    return quote.programs.map((index) => this.#page.programs[index]).filter((other) => other && other !== program);
+  }
+
+  /**
+   * What to ask Python along with a run of the program, whose Edit is `ran` unless it is as published.
+   * `answer` takes the replies, but for those that rest on a program that has been reset since.
+   */
   wanted(program, ran) {
-    const sourcesOf = (quote) => quote.programs.map((index) => this.#page.programs[index]);
-    const isAffected = (quote) => ran || sourcesOf(quote).some((each) => each !== program && each.ran);
-    const live = this.#dependingOn(program).filter(([, quote]) => quote.live && isAffected(quote));
-    const sources = new Set(live.flatMap(([, quote]) => sourcesOf(quote)));
-    const packages = [...[...sources].flatMap((each) => each.packagesFor(each.ran)), ...live.flatMap(([, quote]) => quote.packages)];
-    return { quotes: Object.fromEntries(live.map(([number, quote]) => [number, quote.live])), packages };
+    const canFollow = (others) => (ran || others.some((other) => other.ran)) && !others.some((other) => other.ran?.isUnfinished);
+    const live = this.#dependingOn(program).filter(([, quote]) => quote.live && canFollow(this.#othersOf(quote, program)));
+    const others = new Map(live.flatMap(([, quote]) => this.#othersOf(quote, program)).map((other) => [other, other.ran]));
+    return {
+      quotes: Object.fromEntries(live.map(([number, quote]) => [number, quote.live])),
+      packages: [...[...others.keys()].flatMap((other) => other.data.packages), ...live.flatMap(([, quote]) => quote.packages)],
+      answer: (answers) => {
+        for (const [number, answer] of Object.entries(answers)) {
+          const isCurrent = this.#othersOf(this.#quotes[number], program).every((other) => others.get(other) === other.ran);
+          if (answer && isCurrent) show(this.#quotes[number], answer.holds === false ? "false" : "live", answer);
+        }
+        this.#showTitle();
+      },
+    };
   }
 
   /** The program has begun a run, or been reset. Its quotes are as published, and marked so if a source of theirs is not. */
@@ -43,31 +75,25 @@ export class Prose {
     for (const [, quote] of this.#dependingOn(program)) {
       show(quote, quote.programs.some((index) => this.#page.programs[index]?.ran) ? "original" : "", null);
     }
+    this.#showTitle();
   }
 
-  answer(answers) {
-    for (const [number, answer] of Object.entries(answers)) {
-      if (answer) show(this.#quotes[number], answer.holds === false ? "false" : "live", answer);
-    }
+  #showTitle() {
+    for (const title of this.#titles) document.title = title();
   }
 }
 
 function show(quote, state, answer) {
   Object.assign(quote, { state, answer });
   for (const node of quote.nodes) {
-    if (node.matches(".formula")) {
-      showFormula(node);
-      continue;
-    }
-    if (quote.text !== null) node.textContent = textOf(quote);
-    mark(node, state, quote.text !== null && textOf(quote) !== quote.text);
-    if (!node.matches(".claim")) continue;
-    node.querySelector(":scope > .flag")?.remove();
-    if (state === "false") node.append(element("button", { type: "button", className: "flag" }, say("no longer true")));
+    if (node.matches("[data-stays]")) node.classList.toggle("original", node.quotes.some(hasMoved));
+    else if (node.matches(".formula")) showFormula(node);
+    else showWords(node, quote);
   }
 }
 
 const textOf = (quote) => quote.answer?.text ?? quote.text;
+const hasMoved = (quote) => quote.state === "original" || textOf(quote) !== quote.text;
 
 function mark(node, state, isChanged) {
   for (const name of Object.keys(TITLES)) node.classList.toggle(name, name === state);
@@ -76,31 +102,19 @@ function mark(node, state, isChanged) {
   else node.removeAttribute("title");
 }
 
-// Only the build can set TeX. So a formula follows a run only if each of its values is a plain number, and stays one.
-function numberIn(formula, text) {
-  const matches = [...formula.querySelectorAll("mn")].filter((number) => number.textContent === text);
-  return PLAIN_NUMBER.test(text) && matches.length === 1 ? matches[0] : null;
+function showWords(node, quote) {
+  mark(node, quote.state, textOf(quote) !== quote.text);
+  if (!node.matches(".claim")) return node.replaceChildren(textOf(quote));
+  node.querySelector(":scope > .flag")?.remove();
+  if (quote.state === "false") node.append(element("button", { type: "button", className: "flag" }, say("no longer true")));
 }
 
+// Only the build can set TeX. So a formula follows a run only if each value that moves is a plain number, and stays one.
 function showFormula(node) {
-  const fits = (quote, index) => textOf(quote) === quote.text || (node.numbers[index] && PLAIN_NUMBER.test(textOf(quote)));
-  const isLive = node.quotes.every((quote, index) => quote.state !== "original" && fits(quote, index));
-  node.quotes.forEach((quote, index) => node.numbers[index]?.replaceChildren(isLive ? textOf(quote) : quote.text));
+  const numbers = node.dataset.places.split(" ").map((place) => node.querySelectorAll("mn")[place]);
+  const fits = (quote, index) => quote.state !== "original" && numbers[index] && PLAIN_NUMBER.test(textOf(quote));
+  const isLive = node.quotes.every((quote, index) => !hasMoved(quote) || fits(quote, index));
+  node.quotes.forEach((quote, index) => numbers[index]?.replaceChildren(isLive ? textOf(quote) : quote.text));
   const state = node.quotes.some((quote) => quote.state) ? (isLive ? "live" : "original") : "";
-  mark(node, state, isLive && node.quotes.some((quote) => textOf(quote) !== quote.text));
-}
-
-// The theme repeats the title, the description and the headings as plain text. Their quotes are found again here.
-function markEcho({ selector, phrase }, quotes) {
-  const text = phrase.map((piece) => quotes[piece.quote]?.text ?? piece).join("");
-  for (const node of document.querySelectorAll(selector)) {
-    if (node.children.length || node.textContent.trim() !== text.trim()) continue;
-    const asNode = (piece) => {
-      if (typeof piece === "string") return piece;
-      const span = element("span", { className: "quote" }, quotes[piece.quote].text);
-      span.dataset.q = piece.quote;
-      return span;
-    };
-    node.replaceChildren(...phrase.map(asNode));
-  }
+  mark(node, state, isLive && node.quotes.some(hasMoved));
 }

@@ -21,12 +21,14 @@ export class Run {
   #ending = null; // what to tell the reader
   #timer;
   #done;
+  #answer;
   #giveUp = () => {};
 
   constructor(program, pressed, isCheck) {
     Object.assign(this, { program, pressed, isCheck, page: program.page, edit: program.edit });
-    // The reader types the input of the block that they ran. A program that reads stdin itself gets the author's.
-    if (!isCheck && !pressed.code.includes("stdin")) this.edit.inputs[pressed.step] = "";
+    // The reader types the input of the block that they ran, if they will see its prompts and it uses input().
+    const isSeen = pressed.isEdited || program.data.job.steps[pressed.step].draws;
+    if (!isCheck && isSeen && !/^[^#\n]*\bstdin\b/m.test(pressed.code)) this.edit.inputs[pressed.step] = "";
   }
 
   async start() {
@@ -49,7 +51,7 @@ export class Run {
 
   async #carryOut() {
     const { program, pressed } = this;
-    for (const block of program.blocks) block.showButton("Stop", true), block.tell(), block.markFault(0);
+    for (const block of program.blocks) (block.canStop = true), block.tell(), block.markFault(0);
     pressed.tell(say("Starting Python…"), "busy");
     try {
       await this.#ask();
@@ -60,9 +62,10 @@ export class Run {
     } finally {
       clearTimeout(this.#timer);
       this.#settle();
-      for (const block of program.blocks) block.showButton("Stop", false);
-      const robot = this.edit.seed === program.data.job.seed ? "" : ` ${say("This is robot {seed}.", this.edit)}`;
-      pressed.tell(...(this.#ending ?? [say("Finished.") + robot]));
+      for (const block of program.blocks) block.canStop = false;
+      const which = say(pressed.button("Another robot") ? "This is robot {seed}." : "This is seed {seed}.", this.edit);
+      pressed.tell(...(this.#ending ?? [say("Finished.") + (this.edit.seed === program.data.job.seed ? "" : ` ${which}`)]));
+      if (this.#reached.size) program.markOutdated();
     }
   }
 
@@ -70,13 +73,14 @@ export class Run {
     const { program, page, edit } = this;
     this.#wantsInput = null;
     this.#giveUp = () => page.python.stop();
-    const request = { prefix: `_run${++runs}-`, download: say("Chart data (CSV)"), packages: program.packagesFor(edit) };
+    const request = { prefix: `_run${++runs}-`, download: say("Chart data (CSV)"), packages: [...program.data.packages] };
     if (program.isTask) {
       Object.assign(request, { task: program.data, edit, check: this.isCheck });
     } else {
-      this.ran = program.isAsPublished(edit) ? null : structuredClone(edit);
+      this.ran = program.isAsPublished(edit) ? null : { ...structuredClone(edit), isUnfinished: true };
       const edits = page.programs.map((each) => (each === program ? edit : (each?.ran ?? null)));
-      const { quotes, packages } = page.prose.wanted(program, this.ran);
+      const { quotes, packages, answer } = page.prose.wanted(program, this.ran);
+      this.#answer = answer;
       Object.assign(request, { programs: page.data.programs, program: page.programs.indexOf(program), edits, quotes });
       request.packages.push(...packages);
     }
@@ -90,6 +94,10 @@ export class Run {
       case "began":
         this.pressed.tell(say(this.isCheck ? "Checking…" : "Running…"), "busy");
         if (!program.isTask) (program.ran = this.ran), this.page.prose.outdate(program);
+        for (const block of program.blocks) {
+          block.lastRun = this.edit.codes[block.step];
+          block.outputs.isOutdated = Boolean(this.ran) || block.node.matches(".ran");
+        }
         clearTimeout(this.#timer);
         if (message.limit) this.#timer = setTimeout(() => (this.#mark(message.late), this.#giveUp()), message.limit * 1000);
         return this.#reached.clear();
@@ -111,9 +119,11 @@ export class Run {
         return this.#mark(message);
       case "ended":
         clearTimeout(this.#timer);
+        if (this.ran) this.ran.isUnfinished = false;
+        else if (!program.isTask) for (const block of program.blocks) block.outputs.describeAsPublished();
         return this.isCheck || this.#settle();
       case "quotes":
-        return this.page.prose.answer(message.answers);
+        return this.#answer(message.answers);
     }
   }
 

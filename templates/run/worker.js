@@ -2,10 +2,10 @@
 
 const PROJECT = "/project";
 const ENVIRONMENT = { PYTHONHASHSEED: "0", PYTHONUNBUFFERED: "1", MPLBACKEND: "agg", COLUMNS: "80", LINES: "24" };
-const MESSAGES_AT_ONCE = 5000; // after this many, printed text is sent in batches
+const MESSAGES_AT_ONCE = 20_000; // after this many, printed text is sent in batches
 const BATCH_MILLISECONDS = 30;
 
-let kit, pyodide, handle, files, ready;
+let kit, pyodide, requests, files, ready, atTheTop;
 
 // The page downloads, because it outlives this worker.
 const download = (url, options) =>
@@ -64,6 +64,7 @@ function fork(work) {
   wasm.HEAPU8.set(copy);
   depth--;
   for (const stream of FS.streams) if (stream && !streams.includes(stream)) FS.close(stream);
+  streams.forEach((stream, fd) => stream && (FS.streams[fd] = Object.assign(stream, { fd })));
   FS.chdir(folder);
   return answer;
 }
@@ -80,10 +81,10 @@ function writeFiles(folder, contents) {
   }
 }
 
-function empty(folder) {
+function empty(folder, kept = [".", ".."]) {
   const { FS } = pyodide;
   FS.mkdirTree(folder);
-  for (const name of FS.readdir(folder).filter((name) => name !== "." && name !== "..")) {
+  for (const name of FS.readdir(folder).filter((name) => !kept.includes(name))) {
     const path = `${folder}/${name}`;
     if (!FS.isDir(FS.lstat(path).mode)) FS.unlink(path);
     else empty(path), FS.rmdir(path);
@@ -100,7 +101,9 @@ const bridge = {
     return text;
   },
   restore_files() {
-    [PROJECT, "/tmp", "/home/pyodide"].forEach(empty);
+    empty("/", atTheTop);
+    empty("/tmp");
+    empty("/home/pyodide");
     writeFiles(PROJECT, files);
     printed.reset(false);
   },
@@ -116,7 +119,8 @@ async function start() {
   pyodide.FS.chdir("/");
   writeFiles(pyodide._api.sitePackages, Object.entries(await runtime));
   pyodide.runPython("import sys; sys.path.remove(''); sys.dont_write_bytecode = True");
-  handle = pyodide.pyimport("lessonbake.runtime.tab.requests").handle;
+  requests = pyodide.pyimport("lessonbake.runtime.tab.requests");
+  atTheTop = pyodide.FS.readdir("/");
 }
 
 async function loadPackages(names) {
@@ -137,8 +141,9 @@ onmessage = async ({ data }) => {
     await (ready ??= start());
     if (!data.request) return;
     files = await readFiles(kit.files);
-    await loadPackages(data.request.packages);
-    handle(bridge, JSON.stringify(data.request));
+    const request = requests.with_packages(JSON.stringify(data.request));
+    await loadPackages(JSON.parse(request).packages);
+    requests.handle(bridge, request);
     postMessage({ type: "done" });
   } catch (error) {
     crashed(error);

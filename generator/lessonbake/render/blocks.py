@@ -48,7 +48,8 @@ class BlockRenderer:
         task = self._page.tasks[index]
         if role == "starter":
             code = highlighted(task.starter.code, "python")
-            return f'<div class="block" id="_t{index}-0">\n<div class="code">{code}</div>\n</div>\n'
+            after = "" if task.after is None else f' data-after="_p{task.after}"'
+            return f'<div class="block" id="_t{index}-0"{after}>\n<div class="code">{code}</div>\n</div>\n'
         if role == "solution" and task.reveal:
             title, code = escape(self._say("A solution")), highlighted(task.solution.code, "python")
             return f'<details class="aside solution"><summary>{title}</summary>\n{code}</details>\n'

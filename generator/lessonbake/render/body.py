@@ -1,6 +1,7 @@
 """A page's tokens as HTML."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -17,7 +18,7 @@ from lessonbake.read.syntax.parser import lesson_markdown
 from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
-from lessonbake.render.mathml import BadTex, Quoted, as_mathml
+from lessonbake.render.mathml import BadTex, Quoted, as_mathml, number_places
 from lessonbake.render.outlines import Outlines
 
 _CONTAINERS = {
@@ -27,7 +28,8 @@ _CONTAINERS = {
     "task": ("", "</section>\n"),
     "lessons": ('<div class="lessons">\n', "</div>\n"),
 }
-_HOLDS_ONLY_TEXT = re.compile(r"<(?:title|textarea|option|desc|m[ino]|mtext)\b[^<]*$", re.IGNORECASE)
+_HOLDS_ONLY_TEXT = re.compile(r"<(?:title|textarea|option|desc|m[ino]|mtext)", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^\s/<>]*")
 
 
 class BodyRenderer:
@@ -103,15 +105,22 @@ class BodyRenderer:
         return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{value}</{tag}>' if quote else value
 
     def _html(self, pieces: Sequence[str | Quote | Link], in_text: set[int]) -> str:
-        html = ""
+        """A quote that cannot have an element of its own is noted on its tag, which an edited run then marks."""
+        parts: list[str] = []
+        tag, is_in_svg, noted = -1, False, defaultdict[int, list[str]](list)
         for index, piece in enumerate(pieces):
             if isinstance(piece, str | Link):
-                html += piece if isinstance(piece, str) else escape(self._follow(piece).href)
-            elif index in in_text and not _HOLDS_ONLY_TEXT.match(html, max(0, html.rfind("<"))):
-                html += self._quote(piece, "tspan" if html.rfind("<svg") > html.rfind("</svg") else "span")
+                parts.append(piece if isinstance(piece, str) else escape(self._follow(piece).href))
+                if _TAG.fullmatch(parts[-1]):
+                    tag, is_in_svg = index, {"<svg": True, "</svg": False}.get(parts[-1].lower(), is_in_svg)
+            elif index in in_text and not (tag >= 0 and _HOLDS_ONLY_TEXT.fullmatch(parts[tag])):
+                parts.append(self._quote(piece, "tspan" if is_in_svg else "span"))
             else:
-                html += escape(self._figures.value(piece))
-        return html
+                parts.append(escape(self._figures.value(piece)))
+                noted[tag].append(str(self._numbers[piece]))
+        for tag, numbers in noted.items():
+            parts[tag] += f' data-q="{" ".join(numbers)}" data-stays'
+        return "".join(parts)
 
     def _container(self, token: Token) -> str:
         opening, title = _CONTAINERS[token.info][0], self.render(token.children or [])
@@ -167,16 +176,18 @@ class BodyRenderer:
         ]
         try:
             math = as_mathml(pieces, meta["display"])
+            places = number_places(pieces, meta["display"], math)
         except BadTex as slip:
             self._problems.append(slip.at(self._page.file, meta["line"] + slip.lines_in))
             return ""
         numbers = " ".join(str(self._numbers[piece]) for piece in meta["phrase"] if isinstance(piece, Quote))
+        data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"'
         if not meta["display"]:
-            return f'<span class="formula" data-q="{numbers}">{math}</span>' if numbers else math
+            return f'<span class="formula" {data}>{math}</span>' if numbers else math
         label, tag = meta["label"], "div" if token.block else "span"
         anchor = f' id="{escape(label)}"' if label else ""
         number = f'<span class="equation-number">({self._page.equations[label]})</span>' if label else ""
-        kind = f'class="equation formula" data-q="{numbers}"' if numbers else 'class="equation"'
+        kind = f'class="equation formula" {data}' if numbers else 'class="equation"'
         return f"<{tag} {kind}{anchor}>{math}{number}</{tag}>\n"
 
 

@@ -109,3 +109,15 @@ def _is_in_text(tex: str) -> bool:
         elif piece[0] == "{" or piece[1]:
             groups.append(bool(piece[1]))
     return any(groups)
+
+
+def number_places(pieces: Sequence[str | Quoted], display: bool, mathml: str) -> list[int]:
+    """For each value, which of the formula's <mn> elements it is; or -1 unless it is exactly one of them."""
+    places = []
+    for index, value in enumerate(pieces):
+        if isinstance(value, Quoted):
+            trial = as_mathml([*pieces[:index], replace(value, text=_STAND_IN), *pieces[index + 1 :]], display)
+            before, node, after = trial.partition(f">{_STAND_IN}</mn>")
+            is_alone = node and f"{before}>{value.text}</mn>{after}" == mathml
+            places.append(before.count("<mn") - 1 if is_alone else -1)
+    return places

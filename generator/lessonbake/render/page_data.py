@@ -76,7 +76,7 @@ def _addresses(page: Page, offer: Offer, files: set[str]) -> Json:
 
 def _echoes(page: Page) -> Iterator[Json]:
     """Where the theme may repeat, as plain text, a phrase that has a quote in it."""
-    phrases = {"h1, [aria-current], .masthead span": page.title, ".lede": page.description}
+    phrases = {"title, h1, [aria-current], .masthead span": page.title, ".lede": page.description}
     phrases |= {f'nav a[href="#{quote_address(heading.anchor)}"]': heading.text for heading in page.headings}
     for selector, phrase in phrases.items():
         pieces = [piece if isinstance(piece, str) else {"quote": page.quotes.index(piece)} for piece in phrase]

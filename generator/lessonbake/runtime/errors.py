@@ -4,6 +4,7 @@ import os
 import re
 import traceback
 
+import bugbot
 from lessonbake.runtime.spelling import did_you_mean
 
 _LONGEST_MESSAGE = 2_000
@@ -26,7 +27,8 @@ def readers_advice(error: BaseException) -> str:
     if isinstance(error, EOFError) and error.args == (NO_INPUT,):
         return "Your program asks for more input than the task gives it."
     if isinstance(error, ModuleNotFoundError):
-        return "Check its spelling. In the browser, there are only Python's own modules and those that this page uses."
+        otherwise = "In the browser, there are only most of Python's own modules, and those that this page uses."
+        return did_you_mean(error.name or "", ["bugbot", "math", "numpy", "random", "statistics", "time"], otherwise)
     return advice(error)
 
 
@@ -39,7 +41,8 @@ def advice(error: BaseException) -> str:
         return "Put it in an `async def main():`, and call `asyncio.run(main())`."
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
+        of_robot = "If you mean the robot's, start with `from bugbot import *`." * (error.name in bugbot.__all__)
+        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_robot)
     if isinstance(error, AttributeError) and error.name:
         return did_you_mean(error.name, dir(error.obj))
     if isinstance(error, ModuleNotFoundError) and error.name:

@@ -4,7 +4,7 @@ import builtins
 import pickle
 import traceback
 from collections.abc import Mapping
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any, TextIO
 
 from lessonbake.runtime import errors
@@ -14,6 +14,7 @@ from lessonbake.runtime.spelling import did_you_mean
 
 ROBOT_SECONDS = 600  # so that an endless loop of driving gets its feedback at once
 _FILE = "<mark>"
+_MOST_NAMED = 3
 _NOT_YET = "Not yet. Read the task again, and compare it with what your program does."
 
 
@@ -44,14 +45,15 @@ class _Lacking(AttributeError):
 
 
 class _Variables:
-    def __init__(self, variables: Mapping[str, object]) -> None:
-        self.__variables = variables
+    def __init__(self, variables: Mapping[str, object], used: dict[str, object]) -> None:
+        self.__variables, self.__used = variables, used
 
     def __getattr__(self, name: str) -> object:
         if name not in self.__variables:
             near = did_you_mean(name, self.__variables).replace("Did you mean", "Is it the one that you called")
             raise _Lacking(f"Your program needs to define `{name}`, outside any function. {near}".strip())
-        return self.__variables[name]
+        self.__used[name] = self.__variables[name]
+        return self.__used[name]
 
 
 class _NoRobot:
@@ -67,26 +69,34 @@ def mark(
     source: Source,
 ) -> Mark:
     """`records` are the program's `printed`, `plots` and `robot`, of which the last may be None."""
+    used: dict[str, object] = {}
     namespace = {
         **records,
         "__builtins__": builtins,
         "__name__": "mark",
         "robot": records["robot"] or _NoRobot(),
-        "program": _Variables(variables),
+        "program": _Variables(variables, used),
         "solution": SimpleNamespace(**{name: pickle.loads(data) for name, data in solution.items()}),
     }
     try:
         exec(compile(code, _FILE, "exec", dont_inherit=True), namespace)
     except BaseException as error:
-        return _mark_for(error, source)
+        return _mark_for(error, source, used)
     return Mark("passed")
 
 
-def _mark_for(error: BaseException, source: Source) -> Mark:
+def _mark_for(error: BaseException, source: Source, used: Mapping[str, object]) -> Mark:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE]
     line, frames = lines[-1] if lines else 1, source.frames_of(error)
     if any(isinstance(frame.source, int) for frame in frames):  # the marking code called the reader's function
         return Mark("crashed", errors.summary(error), errors.readers_advice(error), frames, line)
     if isinstance(error, AssertionError | _Lacking):
         return Mark("failed", str(error).strip() or _NOT_YET, line=line)
-    return Mark("unmarked", errors.summary(error), errors.advice(error), line=line)
+    kinds = ", and ".join(f"`{name}`, {_kind_of(value)}" for name, value in list(used.items())[-_MOST_NAMED:])
+    return Mark("unmarked", errors.summary(error), errors.advice(error) or (kinds and f"It used {kinds}."), line=line)
+
+
+def _kind_of(value: object) -> str:
+    if isinstance(value, FunctionType):
+        return f"which is a function of ({', '.join(value.__code__.co_varnames[: value.__code__.co_argcount])})"
+    return "which is None" if value is None else f"whose type is `{type(value).__name__}`"

@@ -146,9 +146,13 @@ class RunningProgram:
     def _end_early(self, error: BaseException) -> None:
         """Shows a reader how far their program got. An exit in the last block is as good as reaching its end."""
         if isinstance(error, SystemExit) and self._index == len(self._job.steps) - 1:
+            if isinstance(error.code, str):
+                print(error.code, file=sys.stderr)
             return
         self._show_robot()
         message, advice, frames = errors.summary(error), errors.readers_advice(error), self._source.frames_of(error)
+        if isinstance(error, SyntaxError) and error.filename == self._source.path:
+            message = self._source.with_lines_of(self._index, message)
         if isinstance(error, SystemExit):
             message, advice = "The program exits here, before its later blocks have run.", ""
         if not self._job.marking:

@@ -7,6 +7,7 @@ import bisect
 import itertools
 import linecache
 import os
+import re
 import traceback
 from collections.abc import Iterable, Sequence
 from types import CodeType, FrameType
@@ -46,6 +47,10 @@ class Source:
     def _ends_with_semicolon(self, statement: ast.stmt) -> bool:
         line = self.text.split("\n")[(statement.end_lineno or 1) - 1]
         return line.encode()[statement.end_col_offset :].lstrip().startswith(b";")
+
+    def with_lines_of(self, index: int, message: str) -> str:
+        """A syntax error's message, with the lines that it names counted from the step's first."""
+        return re.sub(r"(?<=\bline )\d+", lambda number: str(int(number[0]) - self._offsets[index]), message)
 
     def frames(self, stack: Iterable[tuple[FrameType, int]]) -> tuple[Frame, ...]:
         """The author's own calls in a stack."""

@@ -160,6 +160,7 @@ class _Host:
             if self._source.is_authors(code.co_filename):
                 raise _Waiting
 
+        self._show(Text(as_on_screen(self._tab.bridge.take_printed())))
         self._is_waiting = True
         self._tab.post("input", step=self._step)
         self._tab.bridge.stream(False)

@@ -1,23 +1,39 @@
 """Do what the page asks: run a program, or run or check a task."""
 
+import ast
 import importlib
 import json
 from contextlib import suppress
 from dataclasses import asdict, replace
 
+from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.marking import never_ended
 from lessonbake.runtime.records import Job, Marking, Result
 from lessonbake.runtime.tab.host import Bridge, Tab, as_text
 from lessonbake.runtime.tab.page import Edit, Json, ProgramData, TaskData, bytes_from, job_from
 
 _ALSO_LOADED = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
+_ACT_WHEN_IMPORTED = {"antigravity", "this"}
+
+
+def with_packages(text: str) -> str:
+    """The request, with whatever its edits import among its `packages`, for the worker to install."""
+    request: Json = json.loads(text)
+    edits = filter(None, [request.get("edit"), *request.get("edits", ())])
+    for code in (code for edit in edits for code in edit["codes"] if "import" in code):
+        with suppress(SyntaxError, ValueError):
+            for node in ast.walk(parse(code)):
+                names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+                names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+                request["packages"] += [name.partition(".")[0] for name in names]
+    return json.dumps(request | {"packages": sorted({*request["packages"]} - _ACT_WHEN_IMPORTED)})
 
 
 def handle(bridge: Bridge, text: str) -> None:
     """Nothing here runs a reader's code, except in a fork. So what it imports stays loaded, and stays clean."""
     request: Json = json.loads(text)
     for package in request["packages"]:
-        with suppress(ImportError):  # the program's own import reports it, at its line
+        with suppress(Exception):  # the program's own import reports it, at its line
             importlib.import_module(_ALSO_LOADED.get(package, package))
     if "job" in request:  # from `check --browser`
         tab = Tab(bridge)
