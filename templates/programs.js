@@ -54,6 +54,7 @@ document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
   if (pressed?.name === "Copy") copy(block, pressed);
   else if (pressed?.name === "Download") download(block);
   else if (pressed) load("run/page").then((page) => page.press(block, pressed.name));
+  else if (target.matches(".picture")) target.classList.toggle("whole");
   else if (quote) load("run/origin").then((origin) => origin.explain(quote));
   else if (target.closest(".runnable > pre") && getSelection().isCollapsed) {
     load("run/page").then((page) => page.press(block, "Edit", { x, y }));

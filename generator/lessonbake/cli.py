@@ -265,7 +265,7 @@ def serve_command(directory: Path | None, port: int) -> None:
     noted: set[str] = set()  # a note is printed once, and not at every save
 
     def on_built(outcome: Outcome, seconds: float) -> None:
-        problems = in_order(outcome.problems)
+        problems = sorted(in_order(outcome.problems), key=lambda problem: problem.severity != "error")
         server.announce(
             [{"severity": each.severity, "text": click.unstyle(described(each, project))} for each in problems]
         )

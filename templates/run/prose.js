@@ -112,6 +112,7 @@ function showWords(node, quote) {
 // Only the build can set TeX. So a formula follows a run only if each value that moves is a plain number, and stays one.
 function showFormula(node) {
   const numbers = node.dataset.places.split(" ").map((place) => node.querySelectorAll("mn")[place]);
+  for (const number of numbers) number?.classList.add("quoted");
   const fits = (quote, index) => quote.state !== "original" && numbers[index] && PLAIN_NUMBER.test(textOf(quote));
   const isLive = node.quotes.every((quote, index) => !hasMoved(quote) || fits(quote, index));
   node.quotes.forEach((quote, index) => numbers[index]?.replaceChildren(isLive ? textOf(quote) : quote.text));

@@ -1,6 +1,9 @@
 """Pages downloaded as Jupyter notebooks."""
 
+import json
 import re
+import subprocess
+import sys
 
 import nbformat
 from driver import run
@@ -86,3 +89,20 @@ def test_links_in_the_site_need_its_url(project):
     assert sources(project, "a")[-1] == "B A cat [web](<https://b.example>)"
     project.build(files={"site.yaml": "url: https://a.example/s"})
     assert sources(project, "a")[-1].startswith("[B](<https://a.example/s/b/>) ![A cat](<https://a.example/s/cat.png>)")
+
+
+def test_its_cells_run_in_an_empty_folder_with_the_pages_files_world_and_seed(project, tmp_path):
+    code = "from bugbot import *\nfrom helper import unit\nconnect()\nprint(distance(), unit, open('../é.csv').read())"
+    files = {"a/helper.py": "unit = 'cm'", "é.csv": "1,2", "a/private.txt": "private-data"}
+    page = (
+        "---\nfiles: [helper.py, ../é.csv]\n---\n" + run(code, "world=wall seed=3") + run("open('private.txt')", "hide")
+    )
+    project.build("Home", files | {"a/lesson.md": page})
+    cells = json.loads((project.site / "_notebooks/a/lesson.ipynb").read_bytes())["cells"]
+    script = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    (empty := tmp_path / "empty").mkdir()
+    printed = subprocess.run([sys.executable, "-c", script], cwd=empty, capture_output=True, text=True).stdout
+    assert printed.endswith(" cm 1,2\n")
+    assert project.page("a/lesson").shows(printed.strip())
+    assert [path.name for path in empty.iterdir()] == ["lesson-files"]
+    assert not project.publishes("private-data")

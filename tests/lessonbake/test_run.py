@@ -16,7 +16,7 @@ PROGRAMS = (
     + run("from helper import name\nprint(name, open('data/é 1.txt').read())")
     + run("print(name.upper())", "continue")
     + run("age = int(input('Age? '))\nprint(age + 1, input())", r'input="35\nyes"')
-    + run(DRIVE, 'caption="The drive."')
+    + run(DRIVE, 'caption="The drive." alt="Up and down"')
     + run("import numpy as np\nprint(np.random.default_rng().normal(size=2).round(4))")
 )
 FIT = "WIDTH = 8\nerror = 100 / WIDTH\nseen = []\ndef at(x):\n    seen.append(x)\n    return x / WIDTH\n"
@@ -47,11 +47,19 @@ TASKS = (
         mark="assert abs(program.total(program.data) - solution.answer) < 1, 'Add them up.'",
     )
 )
+SUMS = (
+    "# Total {{ a.x }}\n\n"
+    + run("x = 2\nprint(x)", "id=a")
+    + run("print(x + 1)", "continue")
+    + run("y = 5", "id=b")
+    + '{{ a.x + b.y }} $\\mathbf{ {{ a.x }} } + z^2$ $\\frac12 {{ a.x }}$\n\n<progress value="{{ a.x }}"></progress>\n'
+)
 FILES = {
     "programs.md": PROGRAMS,
     "helper.py": "name = 'helped'",
     "data/é 1.txt": "read",
     "prose.md": PROSE,
+    "sums.md": SUMS,
     "b.md": run("x = 7", "id=far"),
     "tasks.md": TASKS,
     "site.yaml": "courses:\n- title: Club\n  units:\n  - lessons: [tasks.md, b.md]",
@@ -96,15 +104,17 @@ def test_each_run_starts_clean(programs):
     block.run(
         "import builtins, math, random, sys, numpy\nimport helper\nleft = builtins.leak = math.pi = helper.name = 3\n"
         "numpy.set_printoptions(precision=1)\nopen('new.txt', 'w').write('x')\nopen('helper.py', 'w')\n"
-        "print(random.random())"
+        "print(random.random())\nopen('/new.txt', 'w')\nimport os\nos.close(2)"
     )
     first = block.printed.text_content()
     block.run(
-        "import math, os, random, helper, numpy\nprint(random.random())\n"
+        "import math, os, random, helper, numpy\nassert not os.path.exists('/new.txt')\nos.write(2, b'')\n"
+        "print(random.random())\n"
         "print(math.pi, helper.name, os.path.exists('new.txt'), 'left' in globals(), numpy.array([0.123]))\nleak"
     )
     assert block.printed.text_content() == f"{first}\n3.141592653589793 helped False False [0.123]"
     expect(block.panel).to_contain_text("NameError: name 'leak' is not defined")
+    assert block.run("import random\nprint(random.random())", "Another seed").printed.text_content() != first
 
 
 def test_an_error_points_at_the_readers_line(programs):
@@ -115,6 +125,8 @@ def test_an_error_points_at_the_readers_line(programs):
     assert block.panel.get_by_role("button").all_text_contents() == ["Line 4", "Line 2, shout()"]
     assert violations(programs) == []
     expect(block.run("x = 1\nif x\n    pass").panel).to_contain_text("SyntaxError: expected ':'Line 2")
+    expect(block.run("if name:\nx").panel).to_contain_text("after 'if' statement on line 1")
+    expect(block.run("exit('Bye')").printed).to_have_text("Bye")
     expect(block.run("def f(): f()\nf()").panel).to_contain_text("RecursionError")
 
 
@@ -151,12 +163,16 @@ def test_input_asks_the_reader(programs):
     expect(block.printed).to_have_text("n? x\nno\nn?")
     block.button("Stop").click()
     expect(block.status).to_have_text("Stopped.")
+    block.edit("for n in range(12_000): print(n)\ninput('Name? ')").start()
+    expect(block.printed).to_contain_text("11999\nName?")
+    block.button("Stop").click()
 
 
 def test_the_chart_and_replay_are_drawn_again_and_another_robot_differs(programs):
     block = Block(programs, "p3-0")
     published = block.printed.text_content()
     assert block.run().printed.text_content() == published
+    expect(block.node.get_by_role("img", name="Up and down")).to_be_visible()
     assert block.run(name="Another robot").printed.text_content() != published
     expect(block.status).to_have_text("Finished. This is robot 1.")
     block.run(DRIVE.replace("'y'", "'ahead'") + "\nwait(2)")
@@ -276,6 +292,35 @@ def test_prose_follows_an_edited_run_and_reset_restores_it(browser, address):
         assert prose_of(page) == published
 
 
+def test_nothing_old_passes_for_new_whatever_is_pressed(browser, address):
+    with reading(browser, address + "sums/") as page:
+        first, later, other = (Block(page, name) for name in ("p0-0", "p0-1", "p1-0"))
+        first.run("x = 7\nprint(x)")
+        assert prose_of(page) == ["7 live changed", "12 live changed", "𝟐+z2 original", "127 live changed", ""]
+        expect(page.locator("progress")).to_have_class("original")
+        assert page.title().startswith("Total 7")
+
+        first.edit("x = 2\nprint(x)")
+        expect(first.status).to_contain_text("Edited")
+        expect(later.node).to_have_attribute("data-original", "From an earlier run")
+
+        other.edit("import time\ntime.sleep(2)\ny = 6").start()
+        expect(other.status).to_have_text("Running…")
+        first.button("Reset").click()
+        other.wait()
+        assert prose_of(page)[:2] == ["2", "7 original"]
+
+        first.run("x = 3")
+        first.edit("print(500)\nwhile True: pass").start()
+        expect(first.printed).to_have_text("500")
+        expect(later.node).to_have_attribute("data-original", "From an earlier run")
+        first.button("Stop").dblclick()
+        first.wait()
+        expect(first.code).to_contain_text("while True")
+        expect(other.run("y = 1").status).to_have_text("Finished.")
+        assert prose_of(page)[1] == "7 original"
+
+
 def test_a_number_says_where_it_came_from(browser, address):
     with reading(browser, address + "prose/") as page:
         card = page.get_by_role("dialog")
@@ -303,11 +348,15 @@ def test_check_gives_the_builds_verdicts_and_shows_progress(browser, address, bu
         assert violations(page) == []
         expect(page.locator("[data-lesson='tasks/'] .progress")).to_have_text("1/2")
 
+        with page.expect_download() as download:
+            total.button("Download").click()
+        assert download.value.path().read_text().startswith("data = [3, 4]\n\ndef total")
         expect(total.check("def totl(xs): pass")).to_contain_text("needs to define total, outside any function. Is it")
         expect(total.check("def total(xs):\n    return xs[9]")).to_contain_text(
             "IndexError: list index out of rangeLine 2"
         )
         expect(total.check("def total(xs): pass")).to_contain_text("This could not be marked")
+        expect(total.check("total = '7'")).to_contain_text("It used total, whose type is str")
         expect(total.check("def total(xs):\n    while True: pass")).to_contain_text("still running after 2 seconds")
         expect(total.check("def total(xs):\n    return xs[0] + xs[1]")).to_contain_text("Passed")
         page.goto(address + "b/")

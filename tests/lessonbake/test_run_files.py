@@ -48,11 +48,11 @@ def test_a_program_that_cannot_run_has_no_button_and_a_note(project, kit):
     expected = [
         (
             "index.md:10:",
-            "content/private.txt, which the page does not publish",
+            "private.txt, which the page does not publish",
             "likewise content/index.md:44",
-            "`files:`",
+            "`files: [private.txt]`",
         ),
-        ("index.md:13:", "content/helper.py"),
+        ("index.md:13:", "`files: [helper.py]`"),
         ("index.md:16:", "`hide` block", "`fold`"),
         ("index.md:22:", "matplotlib", "`browser: cdn`"),
         ("index.md:25:", "psutil, which the browser's Python lacks"),

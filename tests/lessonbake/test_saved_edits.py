@@ -74,15 +74,18 @@ def test_an_edit_of_a_program_that_has_gone_is_still_offered(page, project):
     expect(page.locator(".offer pre")).to_have_text("print('<mine>')")
 
 
-def test_reset_forgets_an_edit_and_undo_saves_it_again(page):
+def test_reset_can_be_undone_after_a_reload_and_after_more_typing(page):
     block = Block(page, "p0-0").edit("a = 10")
     block.button("Reset").click()
-    expect(block.code).to_contain_text("b = 2")
-    assert json.loads(stored(page))["edits"] == []
-    block.button("Undo reset").click()
-    expect(block.code).to_have_text("a = 10")
     page.reload()
-    expect(block.code).to_have_text("a = 10")
+    expect(block.button("Undo reset")).to_be_visible()
+    expect(block.node).to_contain_text("b = 2")
+    block.edit("a = 20")
+    for code in ("a = 10", "a = 20"):
+        block.button("Undo reset").click()
+        expect(block.code).to_have_text(code)
+        page.reload()
+        expect(block.code).to_have_text(code)
 
 
 def test_two_tabs_lose_nothing(page):
@@ -95,6 +98,14 @@ def test_two_tabs_lose_nothing(page):
     expect(Block(page, "p1-0").code).to_have_text("print('tab two')")
     expect(Block(page, "p0-0").code).to_have_text("two = 2")
     expect(page.locator(".offer")).to_contain_text("one = 1")
+
+    Block(page, "p0-0").edit("much = 'work'")  # on the edit that the other tab has open
+    Block(other, "p0-0").edit("two = 22")
+    page.reload()
+    page.locator(".offer", has_text="much").get_by_role("button", name="Use my version").click()
+    expect(Block(page, "p0-0").code).to_contain_text("much")
+    page.reload()
+    expect(page.locator(".offer", has_text="two = 22")).to_be_visible()
 
 
 def test_another_site_on_the_same_host_has_its_own_edits(page, project):

@@ -62,7 +62,7 @@ def offer_of(page: Page, figures: Figures, reach: Reach, kit: Kit) -> Offer:
         exhibits = (exhibit for step in range(len(blocks)) for exhibit in figures.exhibits[Place(index, step)])
         try:
             needs = reach.needs(
-                blocks, figures.files_read[last], (each for shown in exhibits for each in shown.outputs)
+                page, blocks, figures.files_read[last], (each for shown in exhibits for each in shown.outputs)
             )
         except Slip as slip:
             offer.notes.append(slip.at(page.file, blocks[0].fence))
@@ -80,7 +80,7 @@ def offer_of(page: Page, figures: Figures, reach: Reach, kit: Kit) -> Offer:
             continue
         before = () if task.after is None else page.programs[task.after].blocks
         try:
-            needs = reach.needs([*before, task.starter, task.solution, task.mark], proof.files)
+            needs = reach.needs(page, [*before, task.starter, task.solution, task.mark], proof.files)
         except Slip as slip:
             offer.notes.append(slip.at(page.file, task.line))
             continue

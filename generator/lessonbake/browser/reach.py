@@ -1,6 +1,7 @@
 """Whether a program can run in a browser, and what it needs there."""
 
 import os
+import posixpath
 import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path, PurePath
 from lessonbake.browser.pins import DISTRIBUTED, WHEELS
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
-from lessonbake.read.model import Block
+from lessonbake.read.model import Block, Page
 from lessonbake.read.paths import is_dotfile, is_page
 from lessonbake.runtime.records import Output, Rich
 
@@ -24,6 +25,7 @@ _NEED_A_SYSTEM = re.compile(
     r"(asyncio|concurrent|curses|ftplib|http\.(client|server)|multiprocessing|readline|smtplib|socket|socketserver"
     r"|subprocess|threading|tkinter|turtle|urllib\.request|webbrowser)\b"
 )
+_MOST_NAMED = 10
 _OR_OFF = "Or set `browser: off`, which also ends this note."
 
 
@@ -44,38 +46,36 @@ class Reach:
 
     content: Path
     published: Collection[str]  # the files in content/ that it links to or lists
-    has_distribution: bool
+    has_distribution: bool = False
 
-    def needs(self, blocks: Sequence[Block], read: Iterable[str], outputs: Iterable[Output] = ()) -> Needs:
-        """`read` are the files that the blocks read in the build. Raises Slip if they cannot run in a browser."""
+    def needs(
+        self, page: Page, blocks: Sequence[Block], read: Collection[str], outputs: Iterable[Output] = ()
+    ) -> Needs:
+        """`read` are the files that the blocks read in the build. Raises Slip if they cannot run in a browser.
+
+        A file comes last among the reasons, so that nobody publishes one for nothing.
+        """
         if any(block.options.code == "hide" for block in blocks):
             advice = f"Use `fold` in place of `hide`, or move the hidden block to the program's end. {_OR_OFF}"
             raise Slip("it needs a `hide` block, whose code is not published", advice)
         if any(isinstance(output, Rich) and output.language != "html" for output in outputs):
             raise Slip("it displays Markdown or TeX, which only the build can set", f"Print it instead. {_OR_OFF}")
         code = "\n".join(block.code for block in blocks)
-        files = frozenset(filter(None, (self._published(path, code) for path in sorted(read))))
+        files = frozenset(path for each in read if (path := _in_content(each)))
         helpers = (self.content / path for path in files if path.endswith(".py"))
-        code += "".join("\n" + helper.read_text(encoding="utf-8-sig", errors="replace") for helper in helpers)
-        own = {part.removesuffix(".py") for path in files for part in path.split("/")}
-        modules = {module for module in _imports(code) if module.partition(".")[0] not in own}
+        sources = [code, *(helper.read_text(encoding="utf-8-sig", errors="replace") for helper in helpers)]
+        own = {part.removesuffix(".py") for path in read if not os.path.isabs(path) for part in PurePath(path).parts}
+        modules = {module for source in sources for module in _imports(source) if module.partition(".")[0] not in own}
         for module in sorted(modules):
             self._check_import(module)
+        if private := self.unpublished(read, code):
+            raise _unpublished(page.folder, private)
         return Needs(frozenset(module.partition(".")[0] for module in modules), files)
 
-    def _published(self, read: str, code: str) -> str | None:
-        """Its path in content/, or None for a file that only a library wanted. Raises Slip."""
-        parts = PurePath(read).parts
-        if parts[0] != CONTENT:
-            if os.path.isabs(read) and parts[-1] not in code:
-                return None
-            advice = f"Move it into {CONTENT}/, and list it under `files:`. {_OR_OFF}"
-            raise Slip(f"it needs {parts[-1]}, which is outside {CONTENT}/", advice)
-        if (path := "/".join(parts[1:])) in self.published:
-            return path
-        remedy = "Copy what it needs to another file" if is_page(path) or is_dotfile(path) else "If readers may have it"
-        advice = f"{remedy}, list it under `files:` in the page's front matter. {_OR_OFF}"
-        raise Slip(f"it needs {CONTENT}/{path}, which the page does not publish", advice)
+    def unpublished(self, read: Iterable[str], code: str) -> list[str]:
+        """Without those elsewhere on the machine that only a library wanted."""
+        wanted = (path for path in read if not os.path.isabs(path) or os.path.basename(path) in code)
+        return sorted(path for path in wanted if _in_content(path) not in self.published)
 
     def _check_import(self, module: str) -> None:
         package = module.partition(".")[0]
@@ -87,8 +87,25 @@ class Reach:
             advice = f"If it is pure Python, put a copy beside the page and list that under `files:`. {_OR_OFF}"
             raise Slip(f"it imports {package}, which the browser's Python lacks", advice)
         if not self.has_distribution:
-            advice = f"Set `browser: cdn`, and readers get it from Pyodide's public distribution. {_OR_OFF}"
+            advice = (
+                f"Move what needs it to a program of its own, or set `browser: cdn` to get it from a CDN. {_OR_OFF}"
+            )
             raise Slip(f"it imports {package}, which the site cannot host itself", advice)
+
+
+def _in_content(read: str) -> str | None:
+    top, *parts = PurePath(read).parts
+    return "/".join(parts) if top == CONTENT else None
+
+
+def _unpublished(folder: str, private: list[str]) -> Slip:
+    for read in private:
+        if not (path := _in_content(read)) or is_page(path) or is_dotfile(path):
+            advice = f"Copy what it needs to an ordinary file in {CONTENT}/, and list that under `files:`. {_OR_OFF}"
+            return Slip(f"it needs {os.path.basename(read)}, which is never published", advice)
+    typed = ", ".join(posixpath.relpath(_in_content(read) or "", folder or ".") for read in private[:_MOST_NAMED])
+    advice = f"If readers may have that, put `files: [{typed}]` in the page's front matter. {_OR_OFF}"
+    return Slip(f"it needs {typed}, which the page does not publish", advice)
 
 
 def _imports(code: str) -> set[str]:

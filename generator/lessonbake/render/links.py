@@ -104,6 +104,9 @@ class Links:
             if not (target := paths.find_page(self._site, page.folder, typed)):
                 return Destination("", "")
             name = self._name(target, unquote(anchor or ""))
+            if anchor and target != page.path and re.fullmatch(r"\w+ \d+", name):  # each page has a Figure 1
+                words = self._site.settings.say("{name} in {page}")
+                name = words.replace("{name}", name).replace("{page}", self._name(target, ""))
             return Destination(relative_href(page.address, address_of(target)) + ending, name, target)
         if not path:
             return Destination(relative_href(page.address, "") + ending, self._site.settings.title or "Home")

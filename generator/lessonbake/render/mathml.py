@@ -13,6 +13,8 @@ from lessonbake.problems import Slip
 from lessonbake.runtime.spelling import did_you_mean
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
+_OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'  # which Chromium puts askew, so the theme draws it
+_STAND_IN = "73577357"
 _PIECE = re.compile(r"(\\(?:text[a-z]*|mbox|emph)\s*\{)|\\.|[{}]", re.DOTALL)
 _GREEK = """
     alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
@@ -58,7 +60,8 @@ def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
         raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
     tex = _SELF_NUMBERING.sub(r"\1*}", tex)  # numbers come from labels alone, or there would be two series
     try:
-        return _converter().convert_with_local_state(tex, displaystyle=display).translate(_UNSHELTER)
+        mathml = _converter().convert_with_local_state(tex, displaystyle=display).translate(_UNSHELTER)
+        return mathml.replace(_OVERLINE, _OVERLINE.replace("<mo", '<mo class="rule"'))
     except LatexError as error:
         offset, _, reason = str(error).partition(": ")
         unknown = re.match(r'Unknown command "(.+)"', reason)
@@ -116,7 +119,7 @@ def number_places(pieces: Sequence[str | Quoted], display: bool, mathml: str) ->
     places = []
     for index, value in enumerate(pieces):
         if isinstance(value, Quoted):
-            trial = as_mathml([*pieces[:index], replace(value, text=_STAND_IN), *pieces[index + 1 :]], display)
+            trial = as_mathml([*pieces[:index], value._replace(text=_STAND_IN), *pieces[index + 1 :]], display)
             before, node, after = trial.partition(f">{_STAND_IN}</mn>")
             is_alone = node and f"{before}>{value.text}</mn>{after}" == mathml
             places.append(before.count("<mn") - 1 if is_alone else -1)

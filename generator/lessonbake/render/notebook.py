@@ -1,14 +1,16 @@
 """A page as a Jupyter notebook. It is made from tokens, so it holds only what the page itself may show."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
-from lessonbake.read.model import Page
+from lessonbake.read.model import Block, Page, Program, Task
 from lessonbake.render.markdown import BlockWriter, InlineWriter, escaped
 from lessonbake.render.views import Entry
 
 FOLDER = "_notebooks"
 
+_LARGEST_CARRIED = 1_000_000
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -18,9 +20,14 @@ def notebook_path(page: Page) -> str:
 
 
 def notebook_of(
-    page: Page, entry: Entry, needs_heading: bool, inline: InlineWriter, say: Callable[[str], str]
+    page: Page,
+    entry: Entry,
+    needs_heading: bool,
+    inline: InlineWriter,
+    say: Callable[[str], str],
+    files: Mapping[str, Path],
 ) -> bytes | None:
-    """None for a page that shows no program."""
+    """None for a page that shows no program. `files` are the published ones that its programs read."""
     if not page.programs and not any(token.type == "task_code" for token in page.tokens):
         return None
     prose, cells = BlockWriter(inline), list[dict[str, object]]()
@@ -35,12 +42,19 @@ def notebook_of(
         unrun: dict[str, object] = {"execution_count": None, "outputs": []}
         cells.append({"cell_type": "code", "metadata": metadata, "source": code.strip("\n"), **unrun})
 
+    def start_robot(runnable: Program | Task, blocks: Iterable[Block]) -> None:
+        if any("bugbot" in block.code for block in blocks):
+            add_code(f"import bugbot.host\nbugbot.host.start({runnable.seed}, {runnable.world!r})  # a fresh robot")
+
     if needs_heading:
         prose.paragraph(f"# {escaped(entry.title)}")
     for token in page.tokens:
         if token.type == "blocks":
             for place in token.meta["places"]:
-                block = page.programs[place.program].blocks[place.block]
+                program = page.programs[place.program]
+                block = program.blocks[place.block]
+                if place.block == 0 and block.options.code != "hide":
+                    start_robot(program, program.blocks)
                 if block.options.code == "hide":
                     prose.paragraph(f"*{escaped(say('Some code is left out here.'))}*")
                 elif block.code.strip():
@@ -49,13 +63,19 @@ def notebook_of(
             name = page.task_name(token.meta["task"], say("Task")) if "task" in token.meta else say("Hint")
             prose.paragraph(f"**{escaped(name)}** {inline.write(token.children or [])}".strip())
         elif token.type == "task_code":
-            if token.meta["role"] == "starter":
+            if token.meta["role"] == "starter" and "task" in token.meta:
+                task = page.tasks[token.meta["task"]]
+                start_robot(task, [task.starter] if task.after is None else [])
                 add_code(token.content)
         else:
             prose.add(token)
     if not cells:
         return None
     end_prose()
+    if files:
+        first_code = next(index for index, cell in enumerate(cells) if cell["cell_type"] == "code")
+        add_code(_laying_out(page.folder, files))
+        cells.insert(first_code, cells.pop() | {"metadata": {"jupyter": {"source_hidden": True}}})
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
         "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}, "title": entry.title},
@@ -63,3 +83,21 @@ def notebook_of(
         "nbformat_minor": 5,
     }
     return json.dumps(notebook, ensure_ascii=False).encode(errors="replace")
+
+
+def _laying_out(folder: str, files: Mapping[str, Path]) -> str:
+    """Code that puts the files where the programs look for them, all within one new folder."""
+    carried = {name: path.read_bytes() for name, path in files.items() if path.stat().st_size <= _LARGEST_CARRIED}
+    lines = [
+        "# The helpers and data that this lesson needs.",
+        *(f"# Too large to be here: get {name!r} from the site." for name in sorted(files.keys() - carried.keys())),
+        "import os, pathlib, sys",
+        "lesson_files = globals().get('lesson_files') or pathlib.Path('lesson-files').absolute()",
+        f"for name, data in {carried!r}.items():",
+        "    (lesson_files / name).parent.mkdir(parents=True, exist_ok=True)",
+        "    (lesson_files / name).write_bytes(data)",
+        f"(lesson_files / {folder!r}).mkdir(parents=True, exist_ok=True)",
+        f"os.chdir(lesson_files / {folder!r})",
+        "sys.path.insert(0, os.getcwd())",
+    ]
+    return "\n".join(lines)

@@ -2,11 +2,13 @@
 
 import functools
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from markupsafe import Markup
 
 from lessonbake.browser.kit import Kit, KitUse
 from lessonbake.figures.gather import Figures
+from lessonbake.layout import CONTENT
 from lessonbake.locks.deployed import receipt_for
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page
@@ -41,7 +43,6 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     opens_with_title = bool(page.tokens) and page.tokens[0].tag == "h1"
     title_end = 3 if opens_with_title else 0  # the heading's opening, its words and its closing
     heading, body = renderer.render(page.tokens[:title_end]), renderer.render(page.tokens[title_end:])
-    renderer.links.add_listed_files(page)
     data = page_data(site, page, figures, renderer.links.files, kit) if kit else PageData()
     needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
     entry = frame.entry(outlines, page.path)
@@ -51,7 +52,10 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     follow = functools.partial(Links(site, outlines, []).follow, page)  # the body has reported broken ones
     passages = Passages(page, figures, follow)
     inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
-    notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say)
+    reads = (*figures.files_read.values(), *(proof.files for proof in figures.proofs.values()))
+    read = {PurePath(path).as_posix() for paths in reads for path in paths}
+    needed = {path: site.content / path for path in sorted(renderer.links.files) if f"{CONTENT}/{path}" in read}
+    notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say, needed)
     context = {
         "heading": Markup(heading),
         "body": Markup(body + data.marker),

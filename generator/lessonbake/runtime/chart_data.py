@@ -21,8 +21,11 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
     for number, axes in enumerate(panels, 1):
         panel = "" if len(panels) == 1 else axes.get_title() or f"panel {number}"
         counts: Counter[str] = Counter()
+        x, y = ((axis.get_label_text(), _categories(axis)) for axis in (axes.xaxis, axes.yaxis))
         for kind, artist, columns in _series(axes, numpy):
             counts[kind] += 1
+            is_lying = getattr(artist, "orientation", "") == "horizontal"
+            along = {"x": x, "y": y, "place": y if is_lying else x, "length": ((x if is_lying else y)[0], ())}
             label = str(artist.get_label() or "_")
             as_floats: dict[str, Any] = {
                 name: numpy.ma.filled(numpy.ma.asarray(data, float), numpy.nan) for name, data in columns.items()
@@ -32,14 +35,14 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
                     panel,
                     f"{kind} {counts[kind]}" if label.startswith("_") else label,
                     tuple(
-                        Column(name, array("d", values.tobytes()), _is_logarithmic(axes, name))
+                        Column(name, array("d", values.tobytes()), _is_logarithmic(axes, name), *along.get(name, ()))
                         for name, values in as_floats.items()
                     ),
                 )
             )
         labels += [axes.get_title(side) for side in ("left", "center", "right")]
         labels += [axes.get_xlabel(), axes.get_ylabel(), *(text.get_text() for text in _texts(axes))]
-        categories += [name for axis in (axes.xaxis, axes.yaxis) for name in _categories(axis)]
+        categories += [", ".join(name for _, name in named) for _, named in (x, y) if named]
     results = [label for label in labels if re.search(r"\d", label)]
     return tuple(series), tuple(dict.fromkeys([*results, *categories]))
 
@@ -50,11 +53,12 @@ def _texts(part: Any) -> list[Any]:
     return [*part.texts, *cells, *(text for legend in legends for text in legend.get_texts())]
 
 
-def _categories(axis: Any) -> list[str]:
-    """Tick labels that the program supplied. The others are matplotlib's choice."""
+def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
+    """Tick labels that the program supplied, with their places. The others are matplotlib's choice."""
     is_supplied = type(axis.get_major_locator()).__name__ in ("StrCategoryLocator", "FixedLocator")
     names = [label.get_text() for label in axis.get_majorticklabels()] if is_supplied else []
-    return [", ".join(names)] if any(re.search(r"[^\W\d]", name) for name in names) else []
+    has_words = any(re.search(r"[^\W\d]", name) for name in names)
+    return tuple(zip(map(float, axis.get_majorticklocs()), names, strict=False)) if has_words else ()
 
 
 def _is_logarithmic(axes: Any, column: str) -> bool:

@@ -42,6 +42,8 @@ def advice(error: BaseException) -> str:
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
         of_robot = "If you mean the robot's, start with `from bugbot import *`." * (error.name in bugbot.__all__)
+        if error.name == "display":
+            return "Start with `from lessonbake import display`."
         return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_robot)
     if isinstance(error, AttributeError) and error.name:
         return did_you_mean(error.name, dir(error.obj))
@@ -55,5 +57,7 @@ def advice(error: BaseException) -> str:
     if isinstance(error, FileNotFoundError) and isinstance(error.filename, str):
         folder, name = os.path.split(error.filename)
         beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-        return did_you_mean(name, beside, "A program runs in its page's folder, so paths start from there.")
+        higher = (path for up in ("../", "../../") if os.path.exists(path := up + error.filename))
+        otherwise = "A program runs in its page's folder, so paths start from there."
+        return did_you_mean(name, beside, "".join(f"Did you mean `{path}`? " for path in higher) + otherwise)
     return ""

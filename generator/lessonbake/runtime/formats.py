@@ -25,6 +25,9 @@ class Unquotable(Exception):
 def quoted(value: object, spec: str, language: str) -> str:
     """Raises Unquotable for a value that no sentence should hold, or a format that does not fit it."""
     _refuse_non_values(value)
+    if not spec and type(value).__module__.startswith("pandas") and hasattr(value, "ndim"):
+        advice = "Pick one value, as with `.iloc[0]`; or write `:list`; or show it with `display`."
+        raise Unquotable(f"it is a whole {type(value).__name__}", advice)
     text = formatted(value, spec, language)
     if not isinstance(value, str) and _ADDRESS.search(text):
         advice = "Call it, with `(…)`." if callable(value) else "Quote one of its attributes, or wrap it in `list()`."

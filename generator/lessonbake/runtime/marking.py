@@ -4,6 +4,7 @@ import builtins
 import pickle
 import traceback
 from collections.abc import Mapping
+from dataclasses import replace
 from types import FunctionType, SimpleNamespace
 from typing import Any, TextIO
 
@@ -15,7 +16,7 @@ from lessonbake.runtime.spelling import did_you_mean
 ROBOT_SECONDS = 600  # so that an endless loop of driving gets its feedback at once
 _FILE = "<mark>"
 _MOST_NAMED = 3
-_NOT_YET = "Not yet. Read the task again, and compare it with what your program does."
+_NOT_YET = "Read the task again, and compare it with what your program does."
 
 
 def never_ended(seconds: float) -> Mark:
@@ -81,6 +82,8 @@ def mark(
     try:
         exec(compile(code, _FILE, "exec", dont_inherit=True), namespace)
     except BaseException as error:
+        if (name := errors.missing_name(error)) in variables and not source.frames_of(error):
+            return replace(_mark_for(error, source, used), advice=f"Did you mean `program.{name}`?")
         return _mark_for(error, source, used)
     return Mark("passed")
 

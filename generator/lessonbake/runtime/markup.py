@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from lessonbake.runtime import chart, replay
-from lessonbake.runtime.records import Chart, Output, Picture, Replay, Rich, Series, Table, Text, Traceback
+from lessonbake.runtime.records import Chart, Column, Output, Picture, Replay, Rich, Series, Table, Text, Traceback
 
 DOWNLOAD_DATA = "Chart data (CSV)"
 _MOST_ROWS = 250_000  # a longer series is an image's pixels
@@ -18,6 +18,7 @@ class Painter:
         """`prefix` starts every id. `publish` takes a file's contents and suffix, and gives its address."""
         self._prefixes = (f"{prefix}{number}" for number in itertools.count(1))
         self._publish, self._download = publish, download
+        self.offers_data = True
 
     def as_html(self, output: Output, alt: str | None = None) -> str:
         """`alt` is the block's. Markdown and TeX come out as typed, since only the build can draw them."""
@@ -45,7 +46,8 @@ class Painter:
         return f'<img class="{kind}" src="{self._publish(picture.data, picture.suffix)}" alt="{escape(alt)}"{size}>\n'
 
     def _data_link(self, series: Sequence[Series]) -> str:
-        if not (kept := [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS]):
+        kept = [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS]
+        if not kept or not self.offers_data:
             return ""
         address = self._publish(_as_csv(kept), "csv")
         return f'<a class="data" href="{address}" download="chart.csv">{escape(self._download)}</a>\n'
@@ -76,12 +78,29 @@ def _as_csv(series: Sequence[Series]) -> bytes:
     names = list(dict.fromkeys(column.name for each in series for column in each.columns))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["series", *names])
+    titles = ({column.title for each in series for column in each.columns if column.name == name} for name in names)
+    headings = [(own.pop() if len(own) == 1 else "") or name for name, own in zip(names, titles, strict=True)]
+    writer.writerow(["series", *map(_as_text, headings)])
     for each in series:
-        label = " / ".join(filter(None, [each.panel, each.name]))
-        if label.lstrip()[:1] in ("=", "+", "-", "@"):  # which a spreadsheet would run as a formula
-            label = "'" + label
-        columns = {column.name: [f"{value:.6g}" for value in column.values] for column in each.columns}
+        label = _as_text(" / ".join(filter(None, [each.panel, each.name])))
+        columns = {column.name: _cells(column) for column in each.columns}
         rows = itertools.zip_longest(*(columns.get(name, ()) for name in names))
         writer.writerows((label, *row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _cells(column: Column) -> list[str]:
+    names = dict(column.categories)
+    if not names or list(names) != [
+        min(names) + step for step in range(len(names))
+    ]:  # or it is a scale with named marks
+        return [f"{value:.6g}" for value in column.values]
+    places = (round(value, 0) for value in column.values)  # grouped bars stand beside their category's tick
+    return [
+        _as_text(names[at]) if at in names else f"{value:.6g}" for value, at in zip(column.values, places, strict=True)
+    ]
+
+
+def _as_text(words: str) -> str:
+    """So that a spreadsheet does not run it as a formula."""
+    return "'" * (words.lstrip()[:1] in ("=", "+", "-", "@")) + words

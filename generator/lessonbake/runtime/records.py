@@ -85,6 +85,8 @@ class Column:
     name: str
     values: "array[float]"
     is_logarithmic: bool = False
+    title: str = ""  # of its axis
+    categories: tuple[tuple[float, str], ...] = ()  # the names along its axis, each with its place
 
 
 @dataclass(frozen=True)
