@@ -1,3 +1,19 @@
-from lessonbake.cli import main
+"""Where the command starts, before anything slow is loaded."""
 
-main()
+import os
+import sys
+
+
+def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # under such a locale, names with accents would be misread
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    try:
+        from lessonbake.cli import main
+
+        main()
+    except KeyboardInterrupt:  # before the command has begun, or a second one while it is ending
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

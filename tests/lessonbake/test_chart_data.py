@@ -26,6 +26,11 @@ def test_a_chart_of_an_unpublished_file_offers_none(project):
     assert "41.375" in downloads(project, project.build("---\nfiles: [marks.txt]\n---\n" + chart))[0]
 
 
+def test_a_photograph_is_within_the_limits(project):
+    page = project.build(run(PYPLOT + "import numpy\nplt.imshow(numpy.zeros((3000, 4000, 3), 'uint8'))"))
+    assert (len(page.values("img", "src")), downloads(project, page)) == (1, [])
+
+
 def test_a_newcomers_slips_with_data_get_the_right_help(project):
     page = run("display([1])") + run("open('marks.txt')") + run("import pandas\ns = pandas.Series([1, 1])")
     assert_problems(

@@ -246,3 +246,9 @@ def test_annotations_under_github_actions(project):
     assert "%0A" in annotation
     as_json = project.command("check", "--json")
     assert (as_json.stdout[0], as_json.stderr) == ("{", annotation + "\n")
+
+
+def test_a_sentence_keeps_the_place_of_an_empty_link(project):
+    page = "$$x$$ {#eq-x}\n\n" + run("x = 1") + "By [](#eq-x), it is {{ x }}."
+    project.accept(page)
+    assert "now: By [#eq-x], it is 2." in project.problems("check", page.replace("x = 1", "x = 2"))[0]

@@ -145,7 +145,7 @@ def test_figures_tables_and_equations_are_numbered_apart(project):
         {"other.md": run(plot, "label=fig-far")},
     )
     assert page.shows(
-        "See Figure 2, Table 1, Equation 2, Figure 1.",
+        "See Figure 2, Table 1, Equation 2, Figure 1 in other.",
         "Figure 1. With K = 2, x",
         "Table 1. Rows a 1 a (1) b c (2)",
         "Figure 2. With K = 5, x",

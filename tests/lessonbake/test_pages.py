@@ -171,3 +171,13 @@ def test_what_markdown_would_drop_or_show_as_typed(project):
 def test_an_unused_footnote_is_only_a_warning(project):
     project.build("Text\n\n[^a]: Spare.")
     assert [(each["line"], each["severity"]) for each in project.outcome["problems"]] == [(3, "warning")]
+
+
+def test_another_tools_reference_is_a_slip(project):
+    page = "$$x$$ {#eq-x}\n\nMail me@eq-x, `@eq-x` or @eq-other.\n\nSee\n@eq-x."
+    assert_problems(project.fail(page), ("index.md:6", "Write `[](#eq-x)`"))
+
+
+def test_tags_may_be_typed_without_brackets(project):
+    project.build("---\ntags: one, two\n---\n")
+    assert (project.site / "tags/two/index.html").exists()

@@ -296,7 +296,13 @@ def test_nothing_old_passes_for_new_whatever_is_pressed(browser, address):
     with reading(browser, address + "sums/") as page:
         first, later, other = (Block(page, name) for name in ("p0-0", "p0-1", "p1-0"))
         first.run("x = 7\nprint(x)")
-        assert prose_of(page) == ["7 live changed", "12 live changed", "𝟐+z2 original", "127 live changed", ""]
+        assert prose_of(page) == [
+            "7 live changed",
+            "12 live changed",
+            "\U0001d7d0+z2 original",
+            "12(7) live changed",
+            "",
+        ]
         expect(page.locator("progress")).to_have_class("original")
         assert page.title().startswith("Total 7")
 

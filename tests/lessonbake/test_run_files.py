@@ -90,7 +90,8 @@ def test_without_npm_the_build_succeeds_and_run_comes_when_it_can(project, kit, 
     cache = shutil.copytree(kit, project.environment["LESSONBAKE_CACHE"], dirs_exist_ok=True)
     assert runnable(project.build()) == ["_p0"]
     assert project.outcome["programs_run"] == 0
-    next(Path(cache).rglob("pyodide.asm.wasm")).write_bytes(b"cut short")
+    for wasm in Path(cache).rglob("pyodide.asm.wasm"):
+        wasm.write_bytes(bytes(wasm.stat().st_size))
     assert runnable(project.build()) == []
 
 

@@ -214,3 +214,19 @@ def test_programs_run_side_by_side(project, tmp_path):
 
     project.build(meet("a", "b") + meet("b", "a"))
     assert project.outcome["programs_run"] == 2
+
+
+def test_a_helper_that_does_not_parse_is_reported_once_at_its_own_line(project):
+    problems = project.fail(run("import helper") * 2, {"helper.py": "x = 1\ndef f()\n    pass"})
+    assert_problems(problems, ("helper.py:2", "SyntaxError"))
+
+
+def test_a_later_block_can_have_the_only_replay(project):
+    drive = "from bugbot import *\nconnect()\nforward(50, 20)"
+    page = project.build(run(drive, "replay=off") + run(drive, "continue") + run(drive, "continue replay=on"))
+    assert page.values("div", "class").count("replay") == 1
+
+
+def test_accents_in_names_under_a_locale_that_has_none(project):
+    project.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert project.build("[](é.md) [data](é.csv)", {"é.md": "# Été", "e\u0301.csv": ""}).shows("Été data")

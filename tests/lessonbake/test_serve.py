@@ -84,12 +84,12 @@ def test_it_follows_a_folder_that_is_replaced_and_what_a_failed_program_wanted(p
 
 
 def test_drafts_are_previewed_and_never_reach_the_site(project):
-    project.write({"index.md": run("print(1)"), "plan.md": "---\ndraft: true\n---\nUnfinished"})
+    project.write({"index.md": run("print(1)"), "plan.md": "---\ndraft: true\n---\nHalf-baked"})
     with serving(project) as preview:
-        assert preview.comes_to_show("Unfinished", "/plan/")
+        assert preview.comes_to_show("Half-baked", "/plan/")
         assert not project.site.exists()
         project.build()
-        assert (project.publishes("Unfinished"), project.outcome["programs_run"]) == (False, 0)
+        assert (project.publishes("Half-baked"), project.outcome["programs_run"]) == (False, 0)
 
 
 def test_it_serves_only_the_preview_and_only_to_this_machine(project):

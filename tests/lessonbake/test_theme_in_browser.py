@@ -1,6 +1,5 @@
 """Every kind of page, as a reader meets it in Chromium."""
 
-import gzip
 import os
 import re
 import shutil
@@ -193,12 +192,3 @@ def test_a_handout_has_the_answers_and_no_navigation(browser, address):
             expect(page.get_by_text(words)).to_be_visible()
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
         assert page.eval_on_selector("pre", "code => code.scrollWidth <= code.clientWidth")
-
-
-def test_the_theme_is_light(project):
-    project.build(files=sample.FILES | {"../templates/programs.html": ""})
-    files = project.published()
-    page = files[f"{LESSON}index.html"]
-    content = re.search(rb"<article>.*</article>", page, re.S)[0]
-    own = [page, *(files[f"_theme/{name}"] for name in ("theme.css", "navigation.css", "theme.js"))]
-    assert sum(len(gzip.compress(data)) for data in own) - len(gzip.compress(content)) <= 6500

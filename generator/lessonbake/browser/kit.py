@@ -22,7 +22,7 @@ RUNTIME = "runtime"  # the part that is our own code
 PYTHON = "Pyodide and the editor"
 PARTS = (PYTHON, *WHEELS)
 
-_SIZES = "sizes.json"
+_CONTENTS = "contents.json"
 _SECONDS_BEFORE_TRYING_AGAIN = 600
 
 
@@ -103,20 +103,30 @@ def _download(part: str, folder: Path) -> None:
         else:
             fetch_wheel(WHEELS[part], downloads, ready)
         files = sorted(path for path in ready.rglob("*") if path.is_file())
-        sizes = {path.relative_to(ready).as_posix(): path.stat().st_size for path in files}
-        (ready / _SIZES).write_text(json.dumps(sizes), encoding="utf-8")
+        contents = {path.relative_to(ready).as_posix(): (_stamp(path), _digest(path)) for path in files}
+        (ready / _CONTENTS).write_text(json.dumps(contents), encoding="utf-8")
         if not _whole(folder):  # another build may have got there first
             shutil.rmtree(folder, ignore_errors=True)
             ready.rename(folder)
 
 
 def _whole(folder: Path) -> dict[str, Path]:
-    """A part's files, or none if any is missing or cut short."""
-    with suppress(OSError, ValueError, AttributeError):
-        sizes = json.loads((folder / _SIZES).read_bytes())
-        if all(os.path.getsize(f"{folder}/{name}") == size for name, size in sizes.items()):
-            return {f"{FOLDER}/{name}": folder / name for name in sizes}
+    """A part's files, or none if any is missing or damaged. Only those that have been touched are read."""
+    with suppress(OSError, ValueError, AttributeError, TypeError):
+        contents = json.loads((folder / _CONTENTS).read_bytes())
+        paths = {name: folder / name for name in contents}
+        if all(_stamp(paths[name]) == stamp or _digest(paths[name]) == sha for name, (stamp, sha) in contents.items()):
+            return {f"{FOLDER}/{name}": path for name, path in paths.items()}
     return {}
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @functools.cache

@@ -22,7 +22,7 @@ Digests = dict[str, tuple[Signature, str]]
 _LARGE_BYTES = 1_000_000
 # C code reads these, or a library does before any program starts, so no program is seen to.
 _READ_UNSEEN = re.compile(
-    r"TZ|LANG(UAGE)?|LC_.*|SOURCE_DATE_EPOCH|(NPY|NUMPY|OPENBLAS|MKL|MPL|PANDAS|LESSONBAKE)_?.*|PYTHON(?!PATH|DONTWRITE).*"
+    r"TZ|LANG(UAGE)?|LC_.*|SOURCE_DATE_EPOCH|(NPY|NUMPY|OPENBLAS|MKL|MPL|PANDAS)_?.*|LESSONBAKE_RUNNER|PYTHON(?!PATH|DONTWRITE).*"
 )
 _WORDS = {
     "contents": "{} has changed",

@@ -117,7 +117,6 @@ class _Builder:
         reasons = self._baker.reasons
         outcome.pages, outcome.reasons, outcome.programs_run = len(pages), list(reasons.values()), len(reasons)
         outcome.programs_cached = len({name for page in pages.values() for name in page.sources.programs} - {*reasons})
-        outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
         outcome.problems += [problem for page in pages.values() for problem in page.warnings]
         outcome.problems += [problem for problems in self._render_problems.values() for problem in problems]
         outcome.problems += self._renderer.branding.problems
@@ -128,6 +127,7 @@ class _Builder:
         outcome.problems += clashes(made, linked)
         if outcome.errors:
             return None
+        outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
         outcome.notes = [note for page in pages.values() for note in page.kit.notes]
         outcome.lacking = self._kit.lacking
         for path, source in for_browsers.items():

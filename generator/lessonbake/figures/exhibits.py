@@ -76,7 +76,8 @@ def _by_block(
             option = "label" if own.label else "caption" if own.caption is not None else "alt"
             message = f"this block has `{option}=`, but shows no figure or table"
             advice = (
-                "Move it to the block that draws one. A figure that is closed, or in a `quiet` block, is not shown."
+                "Move it to the block that draws one, or show a table with `lessonbake.display(…)`."
+                " A figure that is closed, or in a `quiet` block, is not shown."
             )
             problems.append(Problem(page.file, own.line, message, advice, f"{option}="))
     return found
@@ -99,11 +100,13 @@ def _grouped(outputs: tuple[Output, ...], labelling: Labelling | None) -> list[E
     wanted = "Table" if (labelling.label or "").startswith(("tab", "tbl")) else "Figure"
     first, *others = [index for index in free if exhibits[index].kind == wanted] or free
     kind, last = exhibits[first].kind, first
+    is_named_a_figure = isinstance(outputs[first], Rich) and (labelling.label or "").startswith("fig")
     for index in visual[visual.index(first) + 1 :]:
         if index not in others or exhibits[index].kind != kind:
             break
         last = index
     group = Exhibit(outputs[first : last + 1], labelling.alt, labelling.caption, labelling.label, kind)
+    group = replace(group, kind="Figure") if is_named_a_figure else group  # whatever tables its HTML holds
     return [*exhibits[:first], group, *exhibits[last + 1 :]]
 
 

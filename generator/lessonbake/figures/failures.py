@@ -34,6 +34,9 @@ def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]
 
 
 def failure_problem(run: Run, failure: Failure) -> Problem:
+    if failure.frames and isinstance(helper := failure.frames[-1].source, str) and not failure.frames[-1].function:
+        # It does not parse, which is the same fault for every program that imports it.
+        return Problem(_path_of(run, helper), failure.frames[-1].line, failure.message, "Mend that line.")
     own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
     line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else run.blocks[failure.step].fence
     details = () if len(failure.frames) <= 1 and failure.is_at_last_frame else calls(run, failure.frames)
@@ -53,14 +56,17 @@ def _line(run: Run, frame: Frame) -> int:
     return block.lines[min(frame.line, len(block.lines)) - 1] if block.lines else block.fence
 
 
+def _path_of(run: Run, helper: str) -> str:
+    return posixpath.normpath(posixpath.join(CONTENT, run.page.folder, helper.replace("\\", "/")))
+
+
 def calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
     lines = []
     for frame in frames[-_MOST_CALLS_SHOWN:]:
         if isinstance(frame.source, int):
             place = f"{run.page.file}:{_line(run, frame)}"
         else:
-            path = posixpath.join(CONTENT, run.page.folder, frame.source.replace("\\", "/"))
-            place = f"{posixpath.normpath(path)}:{frame.line}"
+            place = f"{_path_of(run, frame.source)}:{frame.line}"
         function = "" if frame.function in ("<module>", "") else f", in {frame.function}"
         lines.append(f"at {place}{function}" + (f": {frame.code}" if frame.code else ""))
     return tuple(lines)

@@ -40,13 +40,15 @@ class Run:
                 input=block.options.input or "",
                 shows_last_value=self.page.settings.notebook,
                 draws=not block.options.quiet and self.first_asked is None,
+                shows_replay=self.program.replay if block.options.replay is None else block.options.replay,
                 questions=tuple(self.questions[index]),
             )
             for index, block in enumerate(self.blocks)
         )
         program, language = self.program, self.page.settings.language
-        job = Job(steps, self.page.folder, program.seed, program.timeout, program.world, language)
-        return replace(job, keep=frozenset(self.keep), shows_robot=program.replay)
+        return Job(
+            steps, self.page.folder, program.seed, program.timeout, program.world, language, frozenset(self.keep)
+        )
 
 
 @dataclass(frozen=True)

@@ -33,13 +33,23 @@ def _passages(page: Page) -> Iterator[Phrase]:
             yield tuple(itertools.chain.from_iterable((*cell, " | ") for cell in row or []))[:-1]
             row = None
         elif row is not None and token.type == "inline":
-            row.append(as_phrase([token]))
+            row.append(_words(token))
         else:
-            yield as_phrase([token])
+            yield _words(token)
         yield from _aside(token)
     for labelling in page.labellings:
         yield from (labelling.alt or (), as_phrase(labelling.caption or []))
     yield from (page.title, page.description)
+
+
+def _words(token: Token) -> Phrase:
+    """An empty link stands as its address."""
+    children = []
+    for before, child in itertools.pairwise([token, *(token.children or [])]):
+        if (before.type, child.type) == ("link_open", "link_close"):
+            children.append(Token("text", "", 0, content=f"[{before.attrs['href']}]"))
+        children.append(child)
+    return as_phrase([token.copy(children=children)])
 
 
 def _aside(token: Token) -> Iterator[Phrase]:

@@ -69,7 +69,7 @@ class Program:
     timeout: float
     world: str  # a built-in one's name, or JSON
     browser: str
-    replay: bool
+    replay: bool  # for its blocks that do not say
     like: int | None = None  # the program that it copies
     is_broken: bool = False  # a problem was reported in reading it, and running it would only add noise
 

@@ -1,6 +1,8 @@
 """One Markdown file as a Page."""
 
 import posixpath
+import re
+from collections.abc import Collection
 from typing import Any
 
 from markdown_it.token import Token
@@ -54,6 +56,7 @@ def read_body(path: str, settings: PageSettings, body: str, problems: list[Probl
     labellings = _labellings(fences, programs, shown, prose)
     headings = read_headings(tokens, prose)
     shape_containers(file, tokens, problems)
+    _check_references(file, tokens, prose.anchors, problems)
 
     file_name = posixpath.splitext(posixpath.basename(path))[0]
     return Page(
@@ -84,6 +87,17 @@ def _check_footnotes(file: str, env: dict[str, Any], problems: list[Problem]) ->
         elif label not in used:
             message = f"nothing refers to footnote `[^{label}]`, so it is left out"
             problems.append(Problem(file, line, message, f"Put `[^{label}]` in the text, or remove it.").as_warning())
+
+
+def _check_references(file: str, tokens: list[Token], anchors: Collection[str], problems: list[Problem]) -> None:
+    """Quarto's and Pandoc's way to refer to a label."""
+    for token in (token for token in tokens if token.type == "inline" and "@" in token.content):
+        words = " ".join(child.content for child in token.children or [] if child.type == "text")
+        for found in re.finditer(r"(?<![\w@])@((?:fig|tbl|tab|eq|sec)-[\w-]*\w)", words):
+            if found[1] in anchors and f"\\{found[0]}" not in token.content:
+                line = (token.map or [0])[0] + 1 + token.content.partition(found[0])[0].count("\n")
+                message = f"`{found[0]}` would be shown as typed"
+                problems.append(Problem(file, line, message, f"Write `[](#{found[1]})`.", found[0]))
 
 
 def _was_only_a_comment(token: Token) -> bool:

@@ -95,7 +95,7 @@ class ProgramReader:
             timeout=max(timeouts, default=defaults.timeout),
             world=first.options.world or defaults.world,
             browser="off" if "off" in browsers else next(iter(browsers), defaults.browser),
-            replay=next((each.options.replay for each in typed if each.options.replay is not None), defaults.replay),
+            replay=defaults.replay if first.options.replay is None else first.options.replay,
             like=like,
             is_broken=draft.is_broken,
         )

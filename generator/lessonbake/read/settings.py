@@ -115,6 +115,12 @@ def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str],
     return tuple(found.items())
 
 
+def _tags(reader: YamlReader, node: yaml.Node) -> tuple[str, ...]:
+    """`tags: a, b` means what `tags: [a, b]` does."""
+    tags: tuple[str, ...] = several(scalar())(reader, node)
+    return tuple(tag.strip() for tag in tags[0].split(",")) if isinstance(node, yaml.ScalarNode) else tags
+
+
 def _listed(reader: YamlReader, node: yaml.Node) -> Listed:
     if not isinstance(node, yaml.MappingNode):
         return Listed(located(reader, node))
@@ -148,7 +154,7 @@ _PAGE = {
     "description": located,
     "author": several(scalar()),
     "date": scalar(),
-    "tags": several(scalar()),
+    "tags": _tags,
     "draft": scalar(values.flag),
     "notebook": scalar(values.flag),
     "code": scalar(values.one_of("show", "fold", "hide")),

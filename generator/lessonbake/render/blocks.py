@@ -11,12 +11,13 @@ from lessonbake.browser.reach import Reach
 from lessonbake.figures.exhibits import Exhibit
 from lessonbake.figures.gather import Figures
 from lessonbake.locks import deployed
-from lessonbake.problems import Problem
+from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block, Page, Place
 from lessonbake.read.syntax.parser import github_markdown
+from lessonbake.read.tex_size import too_large
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import relative_href
-from lessonbake.render.mathml import BadTex, as_mathml
+from lessonbake.render.mathml import as_mathml
 from lessonbake.runtime import markup
 from lessonbake.runtime.records import Output, Rich
 
@@ -101,8 +102,10 @@ class BlockRenderer:
         if rich.language == "markdown":
             return str(github_markdown().render(rich.text))
         try:
+            if slip := too_large(rich.text):
+                raise slip
             return as_mathml([re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())], display=True)
-        except BadTex as slip:
-            message = f"this block displays an object, and {slip.message.replace('this TeX', 'its TeX')}"
+        except Slip as fault:
+            message = f"this block displays an object, and {fault.message.replace('this TeX', 'its TeX')}"
             self._problems.append(Problem(self._page.file, block.fence, message, "Print it instead."))
             return ""

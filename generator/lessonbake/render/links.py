@@ -59,7 +59,7 @@ class Links:
         """Those under `files:`. In a folder or a pattern, pages and dotfiles are passed over."""
         for typed, line in page.settings.files:
             try:
-                path = paths.resolve(page.folder, typed)
+                path = paths.as_stored(self._site, paths.resolve(page.folder, typed))
                 if paths.is_page(path):
                     raise Slip(
                         f"`{typed}` is a page, whose source is never published", "Remove it from `files`.", typed
@@ -97,7 +97,7 @@ class Links:
         ending = query + ("" if anchor is None else f"#{anchor}")
         if not typed:
             return Destination(ending, self._name(page.path, unquote(anchor or "")), page.path)
-        path = paths.resolve(page.folder, typed)
+        path = paths.as_stored(self._site, paths.resolve(page.folder, typed))
         if (index := posixpath.join(path, "index.md")) in self._site.files:
             typed, path = posixpath.join(typed, "index.md"), index
         if paths.is_page(path):

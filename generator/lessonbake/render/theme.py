@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from lessonbake.layout import TEMPLATES
 from lessonbake.problems import Problem
+from lessonbake.read.clutter import is_clutter
 from lessonbake.read.paths import is_dotfile
 
 if TYPE_CHECKING:
@@ -72,5 +73,5 @@ class Theme:
 
 
 def _is_used(name: str, path: Path, folder: Path) -> bool:
-    is_private = is_dotfile(name) or name.endswith("~") or not path.resolve().is_relative_to(folder.resolve())
+    is_private = is_dotfile(name) or is_clutter(path.name) or not path.resolve().is_relative_to(folder.resolve())
     return path.is_file() and (name.endswith(".html") or not is_private)

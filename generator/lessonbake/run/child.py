@@ -29,7 +29,7 @@ from lessonbake.runtime.records import (
     Finished,
     Frame,
     Job,
-    NeedsReplay,
+    NeedsRerun,
     Output,
     Reads,
     Refusal,
@@ -135,7 +135,7 @@ class _Host:
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
         if not processes.CAN_FORK or sum(not thread.daemon for thread in threading.enumerate()) > 1:
-            return NeedsReplay()  # a fork has none of the program's threads
+            return NeedsRerun()  # a fork has none of the program's threads
         import resource  # which Windows lacks
 
         positions = _file_positions()  # a fork shares them

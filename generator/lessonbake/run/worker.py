@@ -17,7 +17,7 @@ from lessonbake.run.private_paths import PrivatePaths
 from lessonbake.run.scratch import Scratch
 from lessonbake.run.supervisor import supervise
 from lessonbake.run.texts import encodable, with_texts_changed
-from lessonbake.runtime.records import Job, NeedsReplay, Question, Refusal, Result
+from lessonbake.runtime.records import Job, NeedsRerun, Question, Refusal, Result
 
 
 def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
@@ -39,29 +39,29 @@ def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
             scratch.is_touched |= wanted != generation  # the author has saved something
             generation = wanted
             result = supervise(job, scratch, memory_limit, (jobs.fileno(), results.fileno()))
-            result = private_paths.removed_from(_with_replays(job, result, scratch, memory_limit), job)
+            result = private_paths.removed_from(_with_reruns(job, result, scratch, memory_limit), job)
             pickle.dump(with_texts_changed(result, encodable), results)
             results.flush()
 
 
-def _with_replays(job: Job, result: Result, scratch: Scratch, memory_limit: int) -> Result:
+def _with_reruns(job: Job, result: Result, scratch: Scratch, memory_limit: int) -> Result:
     """Where there is no fork, each question that might disturb the program gets a run of its own."""
     for index, step in enumerate(result.steps):
         for question, answer in step.answers.items():
-            if isinstance(answer, NeedsReplay):
-                replay = supervise(_replay_for(job, index, question), scratch, memory_limit)
-                if replay.failure:
-                    step.answers[question] = Refusal(f"run again to answer it, {replay.failure.message}")
+            if isinstance(answer, NeedsRerun):
+                rerun = supervise(_rerun_for(job, index, question), scratch, memory_limit)
+                if rerun.failure:
+                    step.answers[question] = Refusal(f"run again to answer it, {rerun.failure.message}")
                 else:
-                    step.answers[question] = replay.steps[index].answers[question]
-                    result = replace(result, reads=result.reads | replay.reads)
+                    step.answers[question] = rerun.steps[index].answers[question]
+                    result = replace(result, reads=result.reads | rerun.reads)
     return result
 
 
-def _replay_for(job: Job, index: int, question: Question) -> Job:
+def _rerun_for(job: Job, index: int, question: Question) -> Job:
     steps = [replace(step, questions=(), draws=False) for step in job.steps]
     steps[index] = replace(steps[index], questions=(question,))
-    return replace(job, steps=tuple(steps), keep=frozenset(), is_replay=True)
+    return replace(job, steps=tuple(steps), keep=frozenset(), is_rerun=True)
 
 
 def _leave(*_: object) -> None:

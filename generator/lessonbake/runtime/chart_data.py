@@ -8,6 +8,7 @@ from typing import Any
 
 from lessonbake.runtime.records import Column, Series
 
+_MOST_PIXELS = 3_000_000
 _Found = tuple[str, Any, dict[str, Any]]  # its kind, its artist, and its columns
 
 
@@ -91,7 +92,14 @@ def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
             columns["value"] = colours
         yield kind, collection, columns
     for image in axes.images:
-        yield "image", image, {"value": image.get_array(), "extent": image.get_extent()}
+        yield "image", image, {"value": _pixels(image.get_array(), numpy), "extent": image.get_extent()}
+
+
+def _pixels(image: Any, numpy: Any) -> Any:
+    """A photograph is known by the means of its rows and of its columns."""
+    if image.size <= _MOST_PIXELS:
+        return image
+    return numpy.ma.concatenate([image.mean(axis).ravel() for axis in (0, 1)])
 
 
 def _collection(collection: Any, numpy: Any, points: Any) -> tuple[str, dict[str, Any]]:

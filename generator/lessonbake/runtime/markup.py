@@ -10,7 +10,7 @@ from lessonbake.runtime import chart, replay
 from lessonbake.runtime.records import Chart, Column, Output, Picture, Replay, Rich, Series, Table, Text, Traceback
 
 DOWNLOAD_DATA = "Chart data (CSV)"
-_MOST_ROWS = 250_000  # a longer series is an image's pixels
+_MOST_ROWS = 250_000
 
 
 class Painter:
@@ -46,7 +46,7 @@ class Painter:
         return f'<img class="{kind}" src="{self._publish(picture.data, picture.suffix)}" alt="{escape(alt)}"{size}>\n'
 
     def _data_link(self, series: Sequence[Series]) -> str:
-        kept = [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS]
+        kept = [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS and not _is_image(each)]
         if not kept or not self.offers_data:
             return ""
         address = self._publish(_as_csv(kept), "csv")
@@ -87,6 +87,10 @@ def _as_csv(series: Sequence[Series]) -> bytes:
         rows = itertools.zip_longest(*(columns.get(name, ()) for name in names))
         writer.writerows((label, *row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _is_image(series: Series) -> bool:
+    return series.columns[-1].name == "extent"
 
 
 def _cells(column: Column) -> list[str]:

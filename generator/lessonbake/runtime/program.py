@@ -40,7 +40,7 @@ class Host(Protocol):
         """Pass it on, in order with what has been printed."""
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
-        """Do the work where it cannot affect this process, or give NeedsReplay."""
+        """Do the work where it cannot affect this process, or give NeedsRerun."""
 
     def ask_for_input(self) -> None:
         """`input()` has no line left. This returns only if there is nobody to ask."""
@@ -57,7 +57,7 @@ class RunningProgram:
         self._job, self._source, self._host = job, source, host
         self._index = 0
         self._points_charted = 0
-        self._scene: object = None
+        self._scene: dict[str, object] | None = None
         self._printed: list[str] = []  # by the reader's part of a task
         self._gallery = pyplot.Gallery(host.report)
         main = sys.modules["__main__"] = ModuleType("__main__")
@@ -71,7 +71,7 @@ class RunningProgram:
             for index, step in enumerate(self._job.steps):
                 self._index = index
                 self._run_step(step)
-                if self._job.is_replay and step.questions:
+                if self._job.is_rerun and step.questions:
                     break
         except _Stop:
             return
@@ -189,8 +189,9 @@ class RunningProgram:
 
     def _show_robot(self) -> None:
         """The chart and the replay, if this block has added to them."""
-        lines, draws = simulator.plots(), self._job.steps[self._index].draws
-        scene = simulator.scene() if self._job.shows_robot else None
+        step = self._job.steps[self._index]
+        lines, draws = simulator.plots(), step.draws
+        scene = simulator.scene() if step.shows_replay else self._scene
         points = sum(len(line) for line in lines.values())
         if points > self._points_charted and draws:
             self._host.report(Chart(lines))
@@ -213,7 +214,7 @@ class RunningProgram:
         for question in step.questions:
             self._host.report(Asking(question))
             work = functools.partial(answers.answer, question, self._variables, self._job.language)
-            in_place = self._job.is_replay or answers.is_harmless(question, self._variables, is_inert)
+            in_place = self._job.is_rerun or answers.is_harmless(question, self._variables, is_inert)
             self._host.report(Answered(question, work() if in_place else self._host.aside(work)))
         warnings.showwarning = show_warning
 

@@ -32,6 +32,7 @@ class Step:
     input: str = ""
     shows_last_value: bool = False
     draws: bool = True  # False when nobody will see its figures
+    shows_replay: bool = True
     questions: tuple[Question, ...] = ()
 
 
@@ -57,8 +58,7 @@ class Job:
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
     lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
     is_for_cache: bool = False  # note what it reads, and keep its small plain data
-    shows_robot: bool = True  # as a Replay
-    is_replay: bool = False  # run only for its one question, which may therefore disturb it
+    is_rerun: bool = False  # run only for its one question, which may therefore disturb it
     is_readers: bool = False  # so its errors are worded for a reader, and it need not end as the author said
     marking: Marking | None = None
 
@@ -167,11 +167,11 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class NeedsReplay:
+class NeedsRerun:
     """The question might disturb the program, and a fork cannot answer it."""
 
 
-Answer = Value | Verdict | Refusal | NeedsReplay
+Answer = Value | Verdict | Refusal | NeedsRerun
 
 
 @dataclass(frozen=True)
