@@ -50,8 +50,7 @@ def test_a_project_saved_on_windows_and_run_without_fork_or_locale_is_the_same(p
 
 def test_accents_stored_as_macos_does(project):
     stored = {unicodedata.normalize("NFD", name): "# Title" for name in ("café.md", "é.csv")}
-    assert_problems(project.fail("[](café.md) [data](é.csv)", stored), ("index.md:1", "link to `e%CC%81.csv`"))
-    assert project.build("[](café.md) [data](e%CC%81.csv)").values("a", "href")[-2:] == ["cafe%CC%81/", "e%CC%81.csv"]
+    assert project.build("[](café.md) [data](é.csv)", stored).values("a", "href")[-2:] == ["cafe%CC%81/", "e%CC%81.csv"]
     assert_problems(project.fail("Home", {"café.md": ""}), ("café.md:1", "would both be published"))
 
 
