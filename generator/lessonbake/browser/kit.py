@@ -9,8 +9,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 import bugbot
 import lessonbake
@@ -80,8 +81,7 @@ class Kit:
         return None
 
 
-@dataclass(frozen=True)
-class KitUse:
+class KitUse(Struct, frozen=True):
     """What came of offering one page's programs to the browser."""
 
     held: frozenset[str] = frozenset()  # the parts that the site must hold for it

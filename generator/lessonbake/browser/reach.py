@@ -5,8 +5,9 @@ import posixpath
 import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePath
+
+from msgspec import Struct
 
 from lessonbake.browser.pins import DISTRIBUTED, WHEELS
 from lessonbake.layout import CONTENT
@@ -29,8 +30,7 @@ _MOST_NAMED = 10
 _OR_OFF = "Or set `browser: off`, which also ends this note."
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Struct, frozen=True):
     packages: frozenset[str]  # the standard library's too, which the browser then keeps loaded
     files: frozenset[str]  # relative to content/
 
@@ -40,8 +40,7 @@ def without_hidden_end(blocks: Sequence[Block]) -> Sequence[Block]:
     return blocks[: last + 1]
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(Struct, frozen=True):
     """For one page."""
 
     content: Path

@@ -1,7 +1,8 @@
 """What the last good build made of each page, and from what. A page for which all of it holds is not even parsed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from lessonbake.browser.kit import Kit, KitUse
 from lessonbake.cache.store import Store
@@ -18,8 +19,7 @@ from lessonbake.run.preload import Libraries
 from lessonbake.runtime.records import Reads
 
 
-@dataclass(frozen=True)
-class Sources:
+class Sources(Struct, frozen=True):
     """What a page's figures came from."""
 
     texts: dict[str, str]  # the digests of the page, of those that it quotes, and of their worlds
@@ -29,8 +29,7 @@ class Sources:
     libraries: frozenset[Libraries]
 
 
-@dataclass(frozen=True)
-class BuiltPage:
+class BuiltPage(Struct, frozen=True):
     sources: Sources
     outline: Outline
     looked_at: dict[Look, object]
@@ -62,14 +61,13 @@ def _is_publishable(site: Site, path: str) -> bool:
     return (site.content / path).is_file()
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(Struct, frozen=True):
     context: str = ""
-    pages: dict[str, BuiltPage] = field(default_factory=dict)
-    placed: dict[str, Stamp] = field(default_factory=dict)
-    large_files: Digests = field(default_factory=dict)
+    pages: dict[str, BuiltPage] = {}
+    placed: dict[str, Stamp] = {}
+    large_files: Digests = {}
     shared: tuple[str, ...] = ()  # the files that belong to no page
-    compiled_templates: Mapping[str, bytes] = field(default_factory=dict)
+    compiled_templates: Mapping[str, bytes] = {}
 
     def shared_holds(self, rendered: Mapping[str, BuiltPage], folder: SiteFolder) -> bool:
         """In the same context, and now that these pages have been rendered again."""

@@ -1,7 +1,9 @@
 """Results by content: a job is run only if no stored result for it still holds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from lessonbake.cache import from_data
 from lessonbake.cache.store import Store
@@ -15,8 +17,7 @@ UNKNOWN = "it is new, or its code or options have changed"
 _MOST_ANSWERS_KEPT = 50  # in a step, beyond those that are asked for now
 
 
-@dataclass(frozen=True)
-class Obtained:
+class Obtained(Struct, frozen=True):
     result: Result
     key: str
     reason: str | None  # why it ran, or None if it did not

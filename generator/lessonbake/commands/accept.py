@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from lessonbake.commands.bake import bake, read
 from lessonbake.commands.outcome import Outcome, Progress
@@ -18,8 +19,7 @@ from lessonbake.read.paths import is_page
 from lessonbake.render.site import rendering_problems
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """One lock to write or remove."""
 
     subject: str  # the page's file, or the lock's if it has no page

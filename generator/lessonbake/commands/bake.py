@@ -1,8 +1,9 @@
 """The stages that every command shares: read, run, and gather the figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.figures.gather import Figures, gather_figures, prove_tasks
@@ -18,8 +19,7 @@ from lessonbake.runtime.records import Job, Result
 from lessonbake.runtime.spelling import did_you_mean
 
 
-@dataclass(frozen=True)
-class Baked:
+class Baked(Struct, frozen=True):
     plan: Plan
     results: dict[Run, Result]
     figures: dict[str, Figures]

@@ -1,8 +1,9 @@
 """`lessonbake build`: bring a site folder up to date, redoing only what no longer holds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from lessonbake.browser.kit import Kit
 from lessonbake.cache import results
@@ -30,8 +31,7 @@ from lessonbake.run.runner import Runner
 _BATCH = 100  # pages in memory at once
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     name: str
     folder: str  # relative to the project
     has_drafts: bool

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import reduce
+
+from msgspec import Struct
 
 from lessonbake.cache.pages import Sources
 from lessonbake.cache.results import Obtained, Results
@@ -19,8 +20,7 @@ from lessonbake.run.preload import Libraries
 from lessonbake.runtime.records import Job, Reads, Result
 
 
-@dataclass(frozen=True)
-class BakedPage:
+class BakedPage(Struct, frozen=True):
     page: Page
     figures: Figures
     sources: Sources

@@ -1,8 +1,10 @@
 """`lessonbake check`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from lessonbake.commands.bake import Baked, bake, read
 from lessonbake.commands.outcome import Outcome, Progress
@@ -17,8 +19,7 @@ from lessonbake.render.site import rendering_problems
 from lessonbake.run.runner import Runner
 
 
-@dataclass(frozen=True)
-class CheckOptions:
+class CheckOptions(Struct, frozen=True):
     """`seeds`, `deployed` and `browser` each ask another question, in place of the one about locks."""
 
     pages: Sequence[Path] = ()

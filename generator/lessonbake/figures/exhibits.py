@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
 
 from markdown_it.token import Token
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lessonbake.problems import Problem
 from lessonbake.read.model import Labelling, Page, Phrase, Place
@@ -14,8 +15,7 @@ from lessonbake.runtime.records import Output, Replay, Rich, Table, Text, Traceb
 Kind = Literal["Figure", "Table"]
 
 
-@dataclass(frozen=True)
-class Exhibit:
+class Exhibit(Struct, frozen=True):
     """Outputs that stand together under one number and caption, or one output that has neither."""
 
     outputs: tuple[Output, ...]

@@ -1,7 +1,8 @@
 """Every page's figures, from a plan and its results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from lessonbake.figures.exhibits import Exhibit, arrange
 from lessonbake.figures.failures import problem_of
@@ -14,18 +15,17 @@ from lessonbake.read.model import Phrase, Place, Quote, Task
 from lessonbake.runtime.records import Result, Value
 
 
-@dataclass(frozen=True)
-class Figures:
+class Figures(Struct, frozen=True):
     """One page's. Where there were problems, some are missing."""
 
     values: dict[Quote, str]
     exhibits: dict[Place, tuple[Exhibit, ...]]
-    answered_at_home: set[Quote] = field(default_factory=set)  # by the block above, as against a named program
-    volatile: set[Quote] = field(default_factory=set)
+    answered_at_home: set[Quote] = set()  # by the block above, as against a named program
+    volatile: set[Quote] = set()
     runs: Sequence[Run] = ()  # of its programs
-    asks: dict[Quote, Ask] = field(default_factory=dict)
-    files_read: dict[Place, frozenset[str]] = field(default_factory=dict)  # by the end of each block
-    proofs: dict[Task, Proof] = field(default_factory=dict)
+    asks: dict[Quote, Ask] = {}
+    files_read: dict[Place, frozenset[str]] = {}  # by the end of each block
+    proofs: dict[Task, Proof] = {}
 
     def value(self, quote: Quote | None) -> str:
         """With a stand-in for one that is missing, so that the rest of the page can still be checked."""

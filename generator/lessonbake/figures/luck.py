@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from lessonbake.figures.failures import problem_of
 from lessonbake.figures.plan import Plan
@@ -17,16 +19,14 @@ USUALLY = 0.9
 _MOST_LISTED = 4
 
 
-@dataclass(frozen=True)
-class ClaimOdds:
+class ClaimOdds(Struct, frozen=True):
     file: str
     line: int
     words: str
     held: int  # on this many seeds
 
 
-@dataclass(frozen=True)
-class QuoteRange:
+class QuoteRange(Struct, frozen=True):
     file: str
     line: int
     quote: str
@@ -37,8 +37,7 @@ class QuoteRange:
     distinct: int
 
 
-@dataclass(frozen=True)
-class Luck:
+class Luck(Struct, frozen=True):
     seeds: int
     claims: list[ClaimOdds]
     quotes: list[QuoteRange]

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from msgspec import Struct
+
 from lessonbake.figures.references import ProgramName, Reference, names_in, program_after_in
 from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block, Page, Program, Quote, Site
@@ -51,8 +53,7 @@ class Run:
         )
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(Struct, frozen=True):
     """How one quote is to be answered: inside `run` at `block`, unless it has references or there is no such run."""
 
     page: Page

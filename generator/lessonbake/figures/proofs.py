@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from lessonbake.figures.failures import calls, failure_problem
 from lessonbake.figures.plan import Run
 from lessonbake.problems import Problem
@@ -96,8 +98,8 @@ def _run(page: Page, task: Task, role: str, seed: int) -> Run:
     own: Block = getattr(task, role)
     before = () if task.after is None else page.programs[task.after].blocks
     blocks = (
-        *(replace(block, options=replace(block.options, quiet=True)) for block in before),
-        replace(own, options=replace(own.options, input=task.input, quiet=True)),
+        *(structs.replace(block, options=structs.replace(block.options, quiet=True)) for block in before),
+        structs.replace(own, options=structs.replace(own.options, input=task.input, quiet=True)),
     )
     program = Program(None, blocks, seed, task.timeout, task.world, task.browser, task.replay)
     keep = {*task.from_solution} if role == "solution" else set()

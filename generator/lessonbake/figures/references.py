@@ -2,14 +2,14 @@
 
 import ast
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.problems import Slip
 from lessonbake.runtime.answers import COMPREHENSIONS, parse_expression
 
 
-@dataclass(frozen=True)
-class ProgramName:
+class ProgramName(Struct, frozen=True):
     """`first`, `first(WIDTH=20)` or `page("fit.md").first`."""
 
     page: str | None
@@ -22,8 +22,7 @@ class ProgramName:
         return page + self.name + (f"({arguments})" if arguments else "")
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """`first.error`: a variable at the end of a named program."""
 
     source: str  # as `ast.unparse` spells it
@@ -31,8 +30,7 @@ class Reference:
     variable: str
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     references: tuple[Reference, ...]
     bare: tuple[str, ...]
 

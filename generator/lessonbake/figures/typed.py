@@ -5,9 +5,9 @@ import bisect
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from markdown_it.token import Token
+from msgspec import Struct
 
 from lessonbake.figures.plan import Run
 from lessonbake.problems import Problem
@@ -41,8 +41,7 @@ _MARKER = re.compile(r"7357(\d+)\.7357")
 _MOST_SUGGESTED = 4
 
 
-@dataclass(frozen=True)
-class TypedNumber:
+class TypedNumber(Struct, frozen=True):
     line: int
     column: int
     text: str

@@ -11,7 +11,8 @@ import math
 import operator
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.runtime.records import Column
 
@@ -33,8 +34,7 @@ _SUMMARY = (
 PATTERN = rf"^(?:{_SUMMARY}|(?:{_NUMBER}(?: {_NUMBER})*)?)$"
 
 
-@dataclass(frozen=True)
-class Values:
+class Values(Struct, frozen=True):
     """A column, with the size below which its values are compared absolutely, not to so many digits."""
 
     numbers: Sequence[float]

@@ -4,8 +4,9 @@ import difflib
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from lessonbake.locks import columns
 from lessonbake.locks.file import Lock, LockedChart, LockedProgram
@@ -19,8 +20,7 @@ _WIDEST_DETAIL = 300
 _MOST_LINES_ALIGNED = 2_000  # beyond this, difflib's time could grow as the square
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     kind: Literal["moved", "new", "gone"]  # "gone" is a figure that the page no longer asks for
     line: int
     message: str

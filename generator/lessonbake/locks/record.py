@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from lessonbake.figures.gather import Figures
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
@@ -24,16 +26,14 @@ _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL | re.
 _ENDS_LINE = re.compile(r"</(?:tr|p|div|li|h\d|pre)>|<br\b[^<>]*>", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Quoted:
+class Quoted(Struct, frozen=True):
     """One expression's value at one place in its program, and the quotes that show it."""
 
     value: str
     quotes: list[Quote]
 
 
-@dataclass(frozen=True)
-class ChartRecord:
+class ChartRecord(Struct, frozen=True):
     line: int
     labels: list[str]
     series: dict[str, dict[str, columns.Values]]
@@ -55,8 +55,7 @@ class ProgramRecord:
         return bool(self.quotes or self.output or self.charts)
 
 
-@dataclass(frozen=True)
-class PageRecord:
+class PageRecord(Struct, frozen=True):
     page: Page
     figures: Figures
     quotes: dict[str, list[Quoted]]

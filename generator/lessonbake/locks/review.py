@@ -1,7 +1,8 @@
 """A site's locks against its figures."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import Change, changes_since
@@ -12,8 +13,7 @@ from lessonbake.read.model import Site
 from lessonbake.read.paths import is_dotfile
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """How a page stands with its lock."""
 
     record: PageRecord

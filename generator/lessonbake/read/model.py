@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from markdown_it.token import Token
+from msgspec import Struct
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
@@ -29,8 +29,7 @@ class Place(NamedTuple):
     block: int
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(Struct, frozen=True):
     """A quote, or the test of a claim."""
 
     source: str  # as typed
@@ -45,14 +44,12 @@ Phrase = tuple[str | Quote, ...]
 """Text with quotes in it."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     address: str  # percent-encoded
     line: int
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     code: str
     lines: tuple[int, ...]  # the page's line for each line of code
     fence: int  # the page's line on which the fence that shows it opens
@@ -61,8 +58,7 @@ class Block:
     changed_names: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     name: str | None
     blocks: tuple[Block, ...]
     seed: int
@@ -74,8 +70,7 @@ class Program:
     is_broken: bool = False  # a problem was reported in reading it, and running it would only add noise
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     id: str
     title: str
     line: int
@@ -95,8 +90,7 @@ class Task:
     is_broken: bool = False  # its world has a problem
 
 
-@dataclass(frozen=True)
-class Labelling:
+class Labelling(Struct, frozen=True):
     """A fence's `alt=`, `caption=` and `label=`. They belong to the last of its blocks that shows a figure or table."""
 
     places: tuple[Place, ...]
@@ -107,16 +101,14 @@ class Labelling:
     is_inherited: bool  # through `like=`
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     level: int
     anchor: str
     text: Phrase
     is_nested: bool  # in a list, a callout or a container
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True, weakref=True):
     path: str  # relative to content/
     settings: PageSettings
     body: str  # its text, with blank lines in place of the front matter
@@ -156,8 +148,7 @@ class Page:
         return next((index for index, program in enumerate(self.programs) if program.name == name), None)
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Struct, frozen=True):
     """A page's place in a course."""
 
     number: str
@@ -165,8 +156,7 @@ class Lesson:
     unit: str
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     content: Path
     settings: SiteSettings
     pages: Mapping[str, Page]  # by path, without the drafts; each is parsed when it is first asked for

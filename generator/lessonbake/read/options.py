@@ -3,8 +3,9 @@
 import keyword
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from lessonbake.problems import Slip
 from lessonbake.read import values
@@ -16,8 +17,7 @@ Flags = Mapping[str, tuple[str, object]]  # the field that each sets, and to wha
 Valued = Mapping[str, Callable[[str], object]]
 
 
-@dataclass(frozen=True)
-class BlockOptions:
+class BlockOptions(Struct, frozen=True):
     id: str | None = None
     continues: bool = False
     like: str | None = None

@@ -6,7 +6,6 @@ import posixpath
 import re
 import unicodedata
 from pathlib import Path
-from urllib.parse import quote
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
@@ -79,8 +78,6 @@ def missing(site: Site, folder: str, typed: str, what: str) -> Slip:
     meant = posixpath.relpath(near or ".", folder or ".")
     if any(map(is_clutter, path.split("/"))):
         advice = "That is how editors name their backups, so it is ignored. Rename it."
-    elif near and near == as_stored(site, path):
-        advice = f"The accents in its name are stored apart from their letters. Rename it, or link to `{quote(meant)}`."
     elif near:
         advice = f"Did you mean `{meant}`?" + " Letter case counts on most hosts." * (folded(near) == folded(path))
     elif typed.startswith("www."):

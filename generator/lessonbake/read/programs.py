@@ -2,7 +2,10 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lessonbake.problems import Problem, Slip
 from lessonbake.read.model import Block, Place, Program
@@ -13,8 +16,7 @@ from lessonbake.runtime.assignments import parse, top_level_assignments
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 
-@dataclass(frozen=True)
-class Fence:
+class Fence(Struct, frozen=True):
     block: Block
     is_broken: bool
 

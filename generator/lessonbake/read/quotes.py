@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.problems import Slip
 from lessonbake.runtime.assignments import parse
@@ -17,8 +18,7 @@ _OPENING = re.compile(r"\\\{\{|\{\{")
 _LITERAL = "To show the braces themselves, write `\\{{`."
 
 
-@dataclass(frozen=True)
-class TypedQuote:
+class TypedQuote(Struct, frozen=True):
     """A quote that does not yet know its line."""
 
     source: str

@@ -3,7 +3,8 @@
 import html
 import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
@@ -25,18 +26,15 @@ _ATTRIBUTE = re.compile(
 _NOT_MARKDOWN = re.compile(r"\]\s*\{\s*(?:check|\.fixed)|^[ \t]*:{3,}[ \t]*[a-zA-Z]+", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     """Text between tags, outside code, where Markdown typed by mistake would show."""
 
     text: str

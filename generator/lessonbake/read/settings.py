@@ -1,9 +1,9 @@
 """`site.yaml` and front matter."""
 
 import re
-from dataclasses import dataclass
 
 import yaml
+from msgspec import Struct
 
 from bugbot.host import WORLDS
 from lessonbake.problems import Problem, Slip
@@ -12,32 +12,30 @@ from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, 
 from lessonbake.runtime.spelling import did_you_mean, listed
 from lessonbake.strings import STRINGS
 
+USUAL_TIMEOUT = 30
 
-@dataclass(frozen=True)
-class Listed:
+
+class Listed(Struct, frozen=True):
     """A lesson in a unit."""
 
     page: Located
     number: int | None = None  # default: one more than the lesson before
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True):
     title: str = ""
     number: str | None = None
     lessons: tuple[Listed, ...] = ()
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(Struct, frozen=True):
     title: str = ""
     description: str = ""
     prefix: str = ""
     units: tuple[Unit, ...] = ()
 
 
-@dataclass(frozen=True)
-class SiteSettings:
+class SiteSettings(Struct, frozen=True):
     title: str | None = None
     description: str = ""
     url: str | None = None
@@ -47,7 +45,7 @@ class SiteSettings:
     language: str = "en"
     courses: tuple[Course, ...] = ()
     seed: int = 0
-    timeout: float = 30
+    timeout: float = USUAL_TIMEOUT
     memory: int = 2 * 10**9  # bytes, for each program
     world: str = WORLDS[0]
     browser: str = "on"
@@ -59,8 +57,7 @@ class SiteSettings:
         return next((own for english, own in self.strings if english == text), text)
 
 
-@dataclass(frozen=True)
-class PageSettings:
+class PageSettings(Struct, frozen=True):
     """The first six are the site's, unless the page sets them."""
 
     language: str

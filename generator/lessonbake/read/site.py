@@ -4,9 +4,10 @@ import hashlib
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip

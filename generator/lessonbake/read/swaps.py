@@ -1,7 +1,9 @@
 """A program's blocks with other values in their top-level assignments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lessonbake.problems import Slip
 from lessonbake.read.model import Block
@@ -9,8 +11,7 @@ from lessonbake.runtime.assignments import Assignment, swapped, top_level_assign
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 
-@dataclass(frozen=True)
-class Swap:
+class Swap(Struct, frozen=True):
     name: str
     value: str  # as code
     line: int | None  # where the page shows it; None for a variant, whose lines stay the original's

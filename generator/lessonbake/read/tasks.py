@@ -12,12 +12,12 @@ from lessonbake.read import values
 from lessonbake.read.fences import block_of
 from lessonbake.read.model import Block, Program, Task
 from lessonbake.read.options import TASK_ROLES, BlockOptions, Flags, Valued, read_options, task_role
-from lessonbake.read.settings import PageSettings, SiteSettings
+from lessonbake.read.settings import USUAL_TIMEOUT, PageSettings
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 USUAL_SEEDS = 5
-USUAL_TIMEOUT = 10.0  # a reader waits this long to hear of an endless loop
+TASK_TIMEOUT = 10.0  # a reader waits this long to hear of an endless loop
 
 _FLAGS: Flags = {"reveal": ("reveal", True)}
 _VALUED: Valued = {
@@ -107,7 +107,7 @@ class _TaskReader:
             return None
         after = self._after(options, programs)
         start: Program | PageSettings = settings if after is None else programs[after]
-        is_usual = start.timeout == SiteSettings.timeout
+        is_usual = start.timeout == USUAL_TIMEOUT
         return Task(
             id=options["id"],
             title=options.get("title", ""),
@@ -120,7 +120,7 @@ class _TaskReader:
             input=options.get("input", ""),
             seed=options.get("seed", start.seed),
             seeds=options.get("seeds", USUAL_SEEDS),
-            timeout=options.get("timeout", USUAL_TIMEOUT if is_usual else start.timeout),
+            timeout=options.get("timeout", TASK_TIMEOUT if is_usual else start.timeout),
             world=options.get("world", start.world),
             browser=options.get("browser", start.browser),
             replay=options.get("replay", start.replay),

@@ -3,8 +3,9 @@
 import glob
 import posixpath
 import re
-from dataclasses import dataclass
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
 
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
@@ -21,8 +22,7 @@ Linked = dict[str, tuple[str, int]]
 """Files in content/ to publish, each with the file and line that first wanted it."""
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     href: str
     name: str  # what an empty link prints
     page: str | None = None  # its path

@@ -1,7 +1,8 @@
 """All that one page may know of another. What each looks at is noted, so that it is redone only if that changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Page
@@ -10,8 +11,7 @@ Look = tuple[str, str | None]
 """A page's path, and one of its anchors or else None for its title and description."""
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     title: str
     description: str
     names: dict[str, str]  # what each anchor is called

@@ -1,10 +1,11 @@
 """One of the author's pages, with all that is published for it."""
 
 import functools
-from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lessonbake.browser.kit import Kit, KitUse
 from lessonbake.figures.gather import Figures
@@ -25,8 +26,7 @@ from lessonbake.render.passages import Passages, search_record
 from lessonbake.render.views import Entry, Tag
 
 
-@dataclass(frozen=True)
-class Rendered:
+class Rendered(Struct, frozen=True):
     files: dict[str, bytes]  # by path in the site
     search_record: bytes
     linked: Linked

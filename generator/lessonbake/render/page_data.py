@@ -3,11 +3,11 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote as quote_address
 
 import msgspec
+from msgspec import Struct
 
 from lessonbake.browser import kit as kits
 from lessonbake.browser.offer import Offer, offer_of, source_of
@@ -25,11 +25,10 @@ FOLDER = "_programs"
 _WORD = re.compile(r"[^\W\d]\w*")
 
 
-@dataclass(frozen=True)
-class PageData:
-    kit: kits.KitUse = field(default_factory=kits.KitUse)
+class PageData(Struct, frozen=True):
+    kit: kits.KitUse = kits.KitUse()
     marker: str = ""  # the element that tells the script where the file is, and which blocks get a Run button
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = {}
 
 
 def page_data(site: Site, page: Page, figures: Figures, linked: dict[str, tuple[str, int]], kit: kits.Kit) -> PageData:
@@ -84,8 +83,7 @@ def _echoes(page: Page) -> Iterator[Json]:
             yield {"selector": selector, "phrase": pieces}
 
 
-@dataclass(frozen=True)
-class _QuoteDescriber:
+class _QuoteDescriber(Struct, frozen=True):
     page: Page
     figures: Figures
     offer: Offer

@@ -1,12 +1,11 @@
 """What templates are given. docs/theme.md lists these names for authors, so they must last."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from lessonbake.read.model import Lesson
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A page, or anything else with an address."""
 
     title: str
@@ -16,8 +15,7 @@ class Entry:
     anchor: str = ""
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     entries: list[Entry]
     number: str = ""
@@ -25,8 +23,7 @@ class Section:
     anchor: str = ""
 
 
-@dataclass(frozen=True)
-class CourseView:
+class CourseView(Struct, frozen=True):
     title: str
     description: str
     address: str
@@ -34,7 +31,6 @@ class CourseView:
     is_whole: bool  # or else it has only the lessons near one
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Struct, frozen=True):
     title: str
     address: str

@@ -1,13 +1,13 @@
 """A command's outcome, for people or as JSON."""
 
-import dataclasses
 import json
 import os
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
+import msgspec
+from msgspec import Struct
 
 from lessonbake.commands.outcome import Outcome
 from lessonbake.problems import in_order
@@ -19,8 +19,7 @@ from lessonbake.terminal.words import count
 _MOST_PAGES_NAMED = 5
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     project: Path
     as_json: bool
 
@@ -75,5 +74,5 @@ def _as_object(outcome: Outcome) -> dict[str, object]:
         ),
         **({"notes": list(notes(outcome))} if outcome.notes or outcome.lacking else {}),
         **({"changed": outcome.done} if outcome.done else {}),
-        **({"luck": dataclasses.asdict(outcome.luck)} if outcome.luck else {}),
+        **({"luck": msgspec.to_builtins(outcome.luck)} if outcome.luck else {}),
     }
