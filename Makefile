@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(os.cpu_count() + 1)')
 
 .PHONY: site test lint
 
 site: .venv/has-tool
 	$(BIN)/lessonbake build
 
-# Those two variables would hide faults of buffering and of stale bytecode.
+# Those two variables would hide faults of buffering and of stale bytecode. Tests often wait, so one more runs than there
+# are cores.
 test: .venv/has-test
-	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

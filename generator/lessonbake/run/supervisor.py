@@ -67,7 +67,7 @@ def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors
         try:
             os.close(writer)
             listener.start()
-            _watch(process, chunks, transcript, MemoryWatch(memory_limit))
+            _watch(process, chunks, transcript, MemoryWatch(memory_limit, process.pid))
         finally:
             status = processes.end(process)
         listener.join(1)
