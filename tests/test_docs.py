@@ -42,3 +42,9 @@ def test_links_between_the_docs_lead_somewhere():
 def test_the_manuals_lock_is_the_real_one(project):
     project.accept(next(lesson for lesson, result in EXAMPLES if result == "It is out by 4.2."))
     assert f"```yaml\n{project.source('index.lock')}```" in TEXT
+
+
+def test_the_lesson_with_data(project):
+    lesson = re.search(r"^~~~markdown\n(.*?)^~~~", TEXT, re.M | re.S)[1]
+    project.build(files={"lessons/marks.md": lesson, "data/marks.csv": "score\n1\n2"})
+    assert project.page("lessons/marks").shows("The 2 scores.", "The scores in Figure 1 average 1.5.")

@@ -185,10 +185,11 @@ def test_check_browser_reports_what_differs_there(project, kit, browser):
 
 def test_the_simulator_gives_identical_bits_in_the_browser(project, kit, browser):
     trajectory = (REPOSITORY / "tests/bugbot/trajectory.py").read_text(encoding="utf-8")
-    project.with_run().write({"index.md": run(trajectory, "replay=off")})
+    project.with_run().write(
+        {"index.md": run(trajectory, "id=run replay=off") + '[A digest]{check="len(run.printed) == 65"}'}
+    )
     done = project.command("check", "--browser")
     assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 1 trial.\n")
-    assert re.search("<samp>[0-9a-f]{16,}</samp>", project.build().markup)
 
 
 def test_run_works_in_the_preview_across_a_save(browser, project, kit):
