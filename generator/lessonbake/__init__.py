@@ -1,5 +1,17 @@
 """Lessons that cannot misquote their own code. `display` is all that a lesson's program needs from here."""
 
-from lessonbake.runtime.display import display
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lessonbake.runtime.display import display
 
 __all__ = ["display"]
+
+
+def __getattr__(name: str) -> object:
+    """The command starts here too, and starts a worker before it loads the runtime."""
+    if name not in __all__:
+        raise AttributeError(f"module 'lessonbake' has no attribute {name!r}", name=name)
+    from lessonbake.runtime.display import display
+
+    return display

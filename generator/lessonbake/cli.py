@@ -48,7 +48,6 @@ _pages_argument = click.argument("pages", nargs=-1, type=click.Path(path_type=Pa
 @click.pass_context
 def main(context: click.Context, directory: Path | None) -> None:
     """Lessons that cannot misquote their own code."""
-    gc.set_threshold(50_000)  # loading modules and parsing pages make many objects, and little garbage
     context.obj = directory or Path.cwd()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -102,12 +101,13 @@ def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
     It warns where figures differ from a lock. With any error, site/ stays as it was and the exit status is 1.
     """
     started = time.perf_counter()
-    with progress_bar() as progress, Runner(project) as runner:
+    with Runner(project) as runner:
         if (libraries := runner.libraries.of_latest_page()) is not None:
             runner.warm_up(libraries)  # while the stages load
         from lessonbake.commands.build import build
 
-        outcome, _ = build(project, runner, progress)
+        with progress_bar() as progress:
+            outcome, _ = build(project, runner, progress)
     if not explain:
         outcome.reasons = []
     built = (

@@ -14,8 +14,8 @@ from lessonbake.read.paths import check_publishable, is_dotfile
 from lessonbake.render.branding import Branding
 from lessonbake.render.outlines import Look, Outline
 from lessonbake.render.theme import Theme
+from lessonbake.run.libraries import Libraries
 from lessonbake.run.observe import digest
-from lessonbake.run.preload import Libraries
 from lessonbake.runtime.records import Reads
 
 

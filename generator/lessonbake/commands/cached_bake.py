@@ -16,7 +16,7 @@ from lessonbake.layout import CONTENT
 from lessonbake.locks.file import lock_path
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Site
-from lessonbake.run.preload import Libraries
+from lessonbake.run.libraries import Libraries
 from lessonbake.runtime.records import Job, Reads, Result
 
 

@@ -1,4 +1,6 @@
-"""The build's side: hand jobs to one worker for each core."""
+"""The build's side: hand jobs to one worker for each core. It loads little, so that the first can start early."""
+
+from __future__ import annotations
 
 import functools
 import os
@@ -12,13 +14,15 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from lessonbake.layout import CONTENT
-from lessonbake.run.preload import Libraries, LibraryFinder
+from lessonbake.run.libraries import Libraries, LibraryFinder
 from lessonbake.run.processes import BUILD_VARIABLE, stop_worker
 from lessonbake.run.scratch import PREFIX, TO_MAKE_ROOM
-from lessonbake.runtime.records import Failure, Job, Result
+
+if TYPE_CHECKING:
+    from lessonbake.runtime.records import Job, Result
 
 # A dot product's last bits depend on how many threads share it.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -135,22 +139,22 @@ class Runner:
             if not any(worker.libraries == libraries for worker in self._idle):
                 self._idle.append(self._start(libraries))
 
-    def _take_under_way(self, job: Job) -> "_Task | None":
+    def _take_under_way(self, job: Job) -> _Task | None:
         task = next((task for task in self._under_way if task.job == job), None)
         if task:
             self._under_way.remove(task)
         return task
 
-    def _submit(self, job: Job, libraries: Libraries) -> "_Task":
+    def _submit(self, job: Job, libraries: Libraries) -> _Task:
         task = _Task(job)
         task.future = self._threads.submit(self._run_one, task, libraries)
         return task
 
-    def _start(self, libraries: Libraries) -> "_Worker":
+    def _start(self, libraries: Libraries) -> _Worker:
         self._workers.append(_Worker(self._project, libraries, self._environment))
         return self._workers[-1]
 
-    def _run_one(self, task: "_Task", libraries: Libraries) -> Result:
+    def _run_one(self, task: _Task, libraries: Libraries) -> Result:
         """A worker serves one set of libraries, so what a program finds loaded never depends on the other programs."""
         with self._lock:
             if task.is_abandoned:
@@ -174,6 +178,8 @@ class Runner:
 
 
 def _never_ran(what_happened: str) -> Result:
+    from lessonbake.runtime.records import Failure, Result
+
     advice = f"Check that there is free memory, and room for temporary files. {TO_MAKE_ROOM}"
     return Result((), {}, Failure(0, f"the process that was to run this program {what_happened}", advice))
 

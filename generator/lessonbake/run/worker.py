@@ -4,6 +4,7 @@ It runs each in a process of its own, and answers on stdout.
 """
 
 import gc
+import importlib
 import os
 import pickle
 import signal
@@ -12,15 +13,17 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lessonbake.run import preload, processes
+from lessonbake.run import processes
+from lessonbake.run.libraries import Libraries
 from lessonbake.run.private_paths import PrivatePaths
 from lessonbake.run.scratch import Scratch
 from lessonbake.run.supervisor import supervise
 from lessonbake.run.texts import encodable, with_texts_changed
+from lessonbake.runtime import pyplot
 from lessonbake.runtime.records import Job, NeedsRerun, Question, Refusal, Result
 
 
-def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
+def serve(project: Path, base: Path, libraries: Libraries) -> None:
     jobs, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -29,7 +32,7 @@ def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
         on_leaving.callback(processes.end_orphans)
         os.chdir(scratch.base)
         if processes.CAN_FORK:
-            preload.load(libraries)
+            _load(libraries)
         private_paths = PrivatePaths(project)
         gc.enable()
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
@@ -42,6 +45,19 @@ def serve(project: Path, base: Path, libraries: preload.Libraries) -> None:
             result = private_paths.removed_from(_with_reruns(job, result, scratch, memory_limit), job)
             pickle.dump(with_texts_changed(result, encodable), results)
             results.flush()
+
+
+def _load(libraries: Libraries) -> None:
+    for library in libraries:
+        with suppress(ImportError):  # the program's own import reports it, at its line
+            module = importlib.import_module(library)
+            if library == "matplotlib.pyplot":  # the first figure loads fonts and a dozen more modules
+                module.plot([0, 1], label="line")
+                module.scatter([0], [1])
+                module.locator_params(nbins=1)  # ticks are most of the time that drawing takes
+                module.legend()
+                pyplot.take_picture(module.gcf())
+                module.close()
 
 
 def _with_reruns(job: Job, result: Result, scratch: Scratch, memory_limit: int) -> Result:

@@ -1,13 +1,13 @@
-"""The slow libraries that a worker loads once, so that each program forked from it need not."""
+"""Which slow libraries a worker should load once, so that each program forked from it need not."""
 
-import importlib
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lessonbake.runtime import pyplot
-from lessonbake.runtime.records import Job
+if TYPE_CHECKING:
+    from lessonbake.runtime.records import Job
 
 Libraries = tuple[str, ...]
 
@@ -29,7 +29,7 @@ class LibraryFinder:
         self._content = content
         self._helpers: dict[Path, str] = {}
 
-    def of(self, job: Job) -> Libraries:
+    def of(self, job: "Job") -> Libraries:
         return self._needed_by([step.code for step in job.steps], self._content / job.folder)
 
     def of_latest_page(self) -> Libraries | None:
@@ -59,15 +59,3 @@ class LibraryFinder:
             with suppress(OSError):
                 self._helpers[path] = path.read_text(encoding="utf-8-sig", errors="replace")
         return self._helpers[path]
-
-
-def load(libraries: Libraries) -> None:
-    for library in libraries:
-        with suppress(ImportError):  # the program's own import reports it, at its line
-            module = importlib.import_module(library)
-            if library == "matplotlib.pyplot":  # the first figure loads fonts and a dozen more modules
-                module.plot([0, 1], label="line")
-                module.scatter([0], [1])
-                module.legend()
-                pyplot.take_picture(module.gcf())
-                module.close()
