@@ -66,6 +66,11 @@ def test_names_that_differ_only_by_case(project):
     )
 
 
+def test_a_file_in_a_folder_that_differs_from_a_page_only_by_case(project):
+    files = {"Fit.md": "[a](fit/data.csv)", "fit/data.csv": "", "line.md": "[a](line/data.csv)", "line/data.csv": ""}
+    assert_problems(project.problems("build", "Home", files, status=0), ("Fit.md:1", "/fit/", "/Fit/"))
+
+
 def test_a_file_that_is_renamed_in_case_alone_stays_on_a_disk_that_ignores_case(project):
     project.build("[a](A.csv)", {"A.csv": "1"})
     (project.site / "a.csv").symlink_to("A.csv")  # as such a disk would answer

@@ -1,6 +1,7 @@
 """Paths that authors type, and which of them may be published."""
 
 import functools
+import itertools
 import os
 import posixpath
 import re
@@ -27,6 +28,23 @@ def is_dotfile(path: str) -> bool:
 def folded(path: str) -> str:
     """The same for paths that Windows or macOS would take for one."""
     return unicodedata.normalize("NFC", path).casefold()
+
+
+class FolderSpellings:
+    """Finds folders of the site that are one on the author's disk, and two on its host."""
+
+    ADVICE = "Windows and macOS take those for one folder, and most hosts for two. Spell them alike."
+
+    def __init__(self) -> None:
+        self._first: dict[str, tuple[str, str]] = {}
+
+    def add(self, path: str, owner: str) -> tuple[str, str, str] | None:
+        """The outermost folder of `path` that was spelt otherwise before, that spelling, and its owner."""
+        for folder in itertools.accumulate(f"{name}/" for name in path.split("/")[:-1]):
+            spelling, other = self._first.setdefault(folded(folder), (folder, owner))
+            if spelling != folder:
+                return folder, spelling, other
+        return None
 
 
 def resolve(folder: str, typed: str) -> str:

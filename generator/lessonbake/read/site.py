@@ -1,7 +1,6 @@
 """A project's content/ folder as a Site."""
 
 import hashlib
-import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -128,20 +127,16 @@ def _read_settings(content: Path, files: list[str], worlds: WorldFiles, problems
 def _check_addresses(pages: Iterable[str], problems: list[Problem]) -> None:
     """Without regard to letter case, or to how accents are stored, as Windows and macOS would."""
     first_at: dict[str, str] = {}
-    folders: dict[str, tuple[str, str]] = {}  # how each is first spelt, and by which page
+    folders = paths.FolderSpellings()
     for path in pages:
         address = address_of(path)
         if (other := first_at.setdefault(paths.folded(address), path)) != path:
             message = f"{CONTENT}/{other} and {CONTENT}/{path} would both be published at /{address}"
             problems.append(Problem(f"{CONTENT}/{path}", 1, message, "Rename or remove one."))
-            continue
-        for folder in itertools.accumulate(f"{name}/" for name in address.split("/")[:-1]):
-            spelling, other = folders.setdefault(paths.folded(folder), (folder, path))
-            if spelling != folder:
-                message = f"this page is under /{folder} and {CONTENT}/{other} under /{spelling}"
-                advice = "Windows and macOS take those for one folder, and most hosts for two. Spell them alike."
-                problems.append(Problem(f"{CONTENT}/{path}", 1, message, advice).as_warning())
-                break
+        elif unlike := folders.add(address, path):
+            folder, spelling, other = unlike
+            message = f"this page is under /{folder} and {CONTENT}/{other} under /{spelling}"
+            problems.append(Problem(f"{CONTENT}/{path}", 1, message, folders.ADVICE).as_warning())
 
 
 def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:

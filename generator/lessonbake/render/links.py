@@ -3,6 +3,7 @@
 import glob
 import posixpath
 import re
+from collections.abc import Collection
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from lessonbake.runtime.spelling import did_you_mean, listed
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ON_THIS_MACHINE = re.compile(r"file:|[a-zA-Z]:(?:[/\\]|%5C)", re.IGNORECASE)
 _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<anchor>.*))?", re.DOTALL)
+_MOST_SUGGESTIONS = 50  # on one page, since each goes through every anchor
 
 Linked = dict[str, tuple[str, int]]
 """Files in content/ to publish, each with the file and line that first wanted it."""
@@ -122,8 +124,13 @@ class Links:
         if anchor and anchor in (names := self._outlines.look(path, anchor).names):
             return names[anchor]
         if anchor not in ("", "top"):
-            otherwise = f"Its anchors are {listed(names)}." if names else "It has no headings or labels."
-            advice = did_you_mean(f"#{anchor}", (f"#{known}" for known in names), otherwise)
+            advice = self._advice_on(anchor, names)
             raise Slip(f"{CONTENT}/{path} has no heading or label `#{anchor}`", advice, f"#{anchor}")
         lesson, title = self._site.lessons.get(path), self._outlines.look(path).title
         return f"{lesson.number} {title}" if lesson else title
+
+    def _advice_on(self, anchor: str, names: Collection[str]) -> str:
+        if len(self._problems) >= _MOST_SUGGESTIONS:
+            return "Link to one that it has."
+        otherwise = f"Its anchors are {listed(names)}." if names else "It has no headings or labels."
+        return did_you_mean(f"#{anchor}", (f"#{known}" for known in names), otherwise)

@@ -11,6 +11,7 @@ from lessonbake.browser.kit import Kit
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Site
+from lessonbake.read.paths import FolderSpellings, folded
 from lessonbake.render.frame import Frame
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
@@ -51,13 +52,20 @@ class SiteRenderer:
 
 def clashes(made: Iterable[str], linked: Linked) -> Iterator[Problem]:
     """Linked files that would land on something else in the site, on a disk that ignores letter case too."""
-    taken = {path.casefold() for path in made} if linked else set()
+    taken, folders = set[str](), FolderSpellings()
+    for path in sorted(made) if linked else ():
+        taken.add(folded(path))
+        folders.add(path, path)
     taken |= {path[: slash.start()] for path in taken for slash in re.finditer("/", path)}
     for path, (file, line) in linked.items():
-        if path.casefold() in taken:
+        if folded(path) in taken:
             message = f"`{path}` would be published where the site already has a page or a file"
             yield Problem(file, line, message, "Rename it.")
-        taken.add(path.casefold())
+        elif unlike := folders.add(path, path):
+            folder, spelling, other = unlike
+            message = f"`{path}` is published under /{folder} and `{other}` under /{spelling}"
+            yield Problem(file, line, message, folders.ADVICE).as_warning()
+        taken.add(folded(path))
 
 
 def rendering_problems(project: Path, site: Site, figures: Mapping[str, Figures]) -> list[Problem]:
