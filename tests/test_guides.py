@@ -1,5 +1,6 @@
 """Our own content, built by the command and opened in Chromium."""
 
+import itertools
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,11 @@ pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
 
 GUIDES = ["guides/overfitting-robot/", "guides/overfitting-polynomials/"]
 LESSONS = [f"lessons/{page.stem}/" for page in sorted((REPOSITORY / "content/lessons").glob("*.md"))]
+# The lessons share their parts, and axe takes seconds, so they take the two schemes in turn.
+VIEWS = [
+    *((path, *view) for path in ["", *GUIDES, "eight/"] for view in [(360, "dark"), (1280, "light")]),
+    *((path, 360, scheme) for path, scheme in zip(LESSONS, itertools.cycle(["light", "dark"]))),
+]
 # The contrast ratio of WCAG, between two CSS colours.
 CONTRAST = """(a, b) => {
   const luminance = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(level => level / 255)
@@ -65,8 +71,7 @@ def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(cop
     assert all(part in report for part in shown[1].split("\n\n"))
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
-@pytest.mark.parametrize("path", ["", *GUIDES, *LESSONS, "eight/"])
+@pytest.mark.parametrize(("path", "width", "scheme"), VIEWS)
 def test_a_page_loads_whole_from_its_own_site_and_fits(browser, address, path, width, scheme):
     with browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
         responses = []

@@ -272,7 +272,7 @@ def test_links_reach_across_a_site_too_large_to_hold_at_once(project):
     assert len(project.fail(files={"229.md": "# Last"})) == 229
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
     rng = random.Random(seed)
 

@@ -1,6 +1,5 @@
 """What `check` calls a change, and how it shows one."""
 
-import pytest
 from driver import assert_problems, run
 
 READ = "K = float(open('k.txt').read())\n"
@@ -59,9 +58,8 @@ A = run("import warnings\nx = 1\nprint('a', x)\nwarnings.warn('w')") + "A is {{ 
 B = run("x = 2\nprint('b', x)\n1 / 0", "raises=ZeroDivisionError") + "B is {{ x }}.\n"
 
 
-@pytest.mark.parametrize(
-    "edited",
-    [
+def test_what_is_not_drift(project):
+    edits = [
         B + "\n## Moved\n\n" + A,
         (A + B).replace("is {{ x }}", "comes to {{x}}, yes, {{  x }}"),
         (A + B).replace("x = ", "# a comment\nx =   "),
@@ -69,14 +67,13 @@ B = run("x = 2\nprint('b', x)\n1 / 0", "raises=ZeroDivisionError") + "B is {{ x 
         B.replace("x = 2", "x = 1 + 1") + A.replace("x = 1", "x = 2 - 1"),
         A.replace("run", "run id=a").replace("{{ x", "{{ a.x") + B,
         A.replace("print(", "```\n```python run continue\nprint(") + B,
-    ],
-)
-def test_what_is_not_drift(project, edited):
-    project.accept(A + B)
+    ]
+    edited = {f"{number}.md": page for number, page in enumerate(edits)}
+    project.accept(A + B, dict.fromkeys(edited, A + B))
     lock = project.source("index.lock")
-    assert project.problems("check --strict", edited, status=0) == []
+    assert project.problems("check --strict", files=edited, status=0) == []
     project.accept()
-    assert project.source("index.lock") == lock
+    assert [page for page in edited if project.source(page.replace(".md", ".lock")) != lock] == []
 
 
 def test_a_lock_does_not_depend_on_the_order_of_the_page(project):

@@ -48,22 +48,22 @@ def test_a_lock_as_git_and_editors_leave_it(project, saved):
     assert project.problems("check --strict", PAGE, {"index.lock": saved}, status=0) == []
 
 
-@pytest.mark.parametrize(
-    ("saved", "line", "words"),
-    [
+def test_a_damaged_lock(project):
+    damaged = [
         (LOCK.replace("quotes:", "<<<<<<< HEAD\nquotes:", 1), 3, "conflict markers"),
         (LOCK + "a: [", 11, "not valid YAML"),
         ("", 1, "damaged"),
         (LOCK.replace("output", "outptu"), 1, "outptu"),
         (LOCK + "  charts:\n  - series: {a: {y: 1 two}}\n", 1, "a chart's values"),
         (b"\xff\xfe", 1, "not UTF-8"),
-    ],
-)
-def test_a_damaged_lock(project, saved, line, words):
-    assert_problems(project.problems("check", PAGE, {"index.lock": saved}), (f"index.lock:{line}", words, "accept"))
-    project.build()
+    ]
+    for number, (saved, _, _) in enumerate(damaged):
+        project.write({f"{number}.md": PAGE, f"{number}.lock": saved})
+    expected = [(f"{number}.lock:{line}", words, "accept") for number, (_, line, words) in enumerate(damaged)]
+    assert_problems(project.problems("check"), *expected)
+    project.build("Home")
     project.accept()
-    assert project.source("index.lock") == LOCK
+    assert {project.source(f"{number}.lock") for number in range(len(damaged))} == {LOCK}
 
 
 def test_a_newer_lock_is_never_overwritten(project):

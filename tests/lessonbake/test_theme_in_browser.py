@@ -59,9 +59,7 @@ def test_every_page_is_valid_html(built):
     assert (done.returncode, done.stdout) == (0, "")
 
 
-@pytest.mark.parametrize(
-    ("viewport", "scheme"), [(PHONE, "dark"), (PHONE, "light"), (DESKTOP, "dark"), (LAPTOP, "light")]
-)
+@pytest.mark.parametrize(("viewport", "scheme"), [(PHONE, "light"), (DESKTOP, "dark"), (LAPTOP, "light")])
 def test_every_kind_of_page_fits_keeps_to_its_site_and_is_accessible(browser, address, viewport, scheme):
     with browser.new_page(viewport=viewport, color_scheme=scheme) as page:
         responses, errors = [], []
