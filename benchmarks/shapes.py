@@ -50,6 +50,20 @@ def figures(count: int) -> Files:
     return _site(count, code, "It has {{ len(x) }} points.")
 
 
+def tasks(count: int) -> Files:
+    """Each is proved on five seeds, as its starter and as its solution."""
+    start = "from bugbot import *\nconnect()\n"
+    solution = start + "while distance() > 12:\n    forward(40)\n    wait(0.05)\nstop()\n"
+    mark = "assert 4 < robot.ahead < 16, 'Stop 10 cm from the wall.'\n"
+
+    def task(number: int) -> str:
+        roles = {"starter": start, "solution": solution, "mark": mark}
+        fences = "".join(f"```python {role}\n{code}N = {number}\n```\n" for role, code in roles.items())
+        return f"::: task id=stop world=wall\nStop at the wall.\n\n{fences}:::\n"
+
+    return {name: page + task(number) for number, (name, page) in enumerate(lessons(count).items())}
+
+
 def many_programs(count: int) -> Files:
     others = "".join(_block(f"x = {number} ** 2\nprint(x)") + "It is {{ x }}.\n\n" for number in range(count - 1))
     return {"index.md": _page(0, "print(GAIN)", "") + others}
@@ -78,6 +92,7 @@ SHAPES: dict[str, Callable[[], Files]] = {
     "2,000 lessons": lambda: lessons(2000),
     "200 robot lessons": lambda: robots(200),
     "200 figure lessons": lambda: figures(200),
+    "50 lessons with a task": lambda: tasks(50),
     "200 programs on one page": lambda: many_programs(200),
     "5,000 quotes": lambda: many_quotes(5000),
     "a 100,000-point chart": lambda: long_chart(100_000),
