@@ -1,5 +1,8 @@
 """A chart offers its data as a download, unless that is private."""
 
+import sqlite3
+from contextlib import closing
+
 from driver import assert_problems, run
 
 PYPLOT = "import matplotlib.pyplot as plt\n"
@@ -26,6 +29,51 @@ def test_a_chart_of_an_unpublished_file_offers_none(project):
     assert "41.375" in downloads(project, project.build("---\nfiles: [marks.txt]\n---\n" + chart))[0]
 
 
+def test_numbered_categories_and_dates_are_given_as_the_chart_shows_them(project):
+    expected = {
+        "pd.Series([6, 6, 2]).value_counts().plot.bar()": ["6", "2"],
+        "pd.DataFrame({'a': [1, 2], 'b': [3, 4]}, [2020, 2025]).plot.barh()": ["2020", "2025"] * 2,
+        "plt.plot(times('10min'), [1, 2])": ["2024-03-01 00:00:00", "2024-03-01 00:10:00"],
+        "plt.bar(times('D'), [1, 2])": ["2024-03-01", "2024-03-02"],
+        "plt.plot(times('h', tz='+02:00'), [1, 2])": ["2024-02-29 22:00:00+00:00", "2024-02-29 23:00:00+00:00"],
+        "pd.Series([1, 2], times('10min')).plot()": ["2024-03-01 00:00:00", "2024-03-01 00:10:00"],
+        "pd.Series([1, 2], times('ME')).plot()": ["2024-03", "2024-04"],
+        "plt.plot([1.7e9, 1.7e9 + 0.5], [1, 2])": ["1700000000", "1700000000.5"],
+        "plt.plot([0, 0.4, 1], [1, 2, 3]); plt.xticks([0, 1], ['low', 'high'])": ["0", "0.4", "1"],
+    }
+    start = "import pandas as pd\ndef times(freq, **more): return pd.date_range('2024-03-01', None, 2, freq, **more)\n"
+    page = project.build(run(PYPLOT + start + "\n".join(f"{code}; plt.show()" for code in expected)))
+    found = [[row.split(",")[1] for row in rows.splitlines()[1:]] for rows in downloads(project, page)]
+    assert dict(zip(expected, found, strict=True)) == expected
+
+
+def test_a_database_is_a_file_that_was_read(project, kit):
+    with closing(sqlite3.connect(project.root / "content/my marks.db")) as database:
+        database.executescript("create table t (mark); insert into t values (41.375)")
+    read = (
+        "import sqlite3\nrows = sqlite3.connect('file:my%20marks.db', uri=True).execute('select * from t').fetchall()\n"
+    )
+    page = run(read + "from bugbot import *\nplot('mark', rows[0][0])")
+    assert downloads(project, project.with_run().build(page)) == []
+    assert "my marks.db" in project.outcome["notes"][0]
+    assert "41.375" in downloads(project, project.build("---\nfiles: [my marks.db]\n---\n" + page))[0]
+
+
+def test_a_chart_of_data_that_came_unseen_offers_none(project):
+    read = "import subprocess\nmark = float(subprocess.check_output(['cat', 'mark.txt']))\n"
+    page = run(read + "from bugbot import *\nplot('mark', mark)")
+    assert downloads(project, project.build(page, {"mark.txt": "41.375"})) == []
+    project.build("---\nfiles: [mark.txt]\n---\n" + page)
+    assert b"lesson-files" in project.published()["_notebooks/index.ipynb"]
+
+
+def test_a_pattern_publishes_no_lock(project):
+    project.accept("---\nfiles: ['*']\n---\n" + run("answer = 'secret'\nprint(1)", "hide"), {"a.txt": ""})
+    project.build()
+    assert "a.txt" in project.published()
+    assert not project.publishes("secret")
+
+
 def test_a_photograph_is_within_the_limits(project):
     page = project.build(run(PYPLOT + "import numpy\nplt.imshow(numpy.zeros((3000, 4000, 3), 'uint8'))"))
     assert (len(page.values("img", "src")), downloads(project, page)) == (1, [])
@@ -34,10 +82,11 @@ def test_a_photograph_is_within_the_limits(project):
 def test_a_newcomers_slips_with_data_get_the_right_help(project):
     page = run("display([1])") + run("open('marks.txt')") + run("import pandas\ns = pandas.Series([1, 1])")
     assert_problems(
-        project.fail("Home", {"a/b.md": page + "{{ s.mode() }} {{ s.mode():list }}", "marks.txt": ""}),
+        project.fail("Home", {"a/b.md": page + "{{ s.mode() }} {{ s.mode():list }}\n{{ s.mean }}", "marks.txt": ""}),
         ("a/b.md:2", "from lessonbake import display"),
         ("a/b.md:5", "Did you mean `../marks.txt`?"),
         ("a/b.md:11", "a whole Series", ".iloc[0]"),
+        ("a/b.md:12", "Call it"),
     )
 
 

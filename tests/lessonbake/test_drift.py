@@ -179,6 +179,13 @@ DRAWINGS = [
     "plt.semilogy([1e9, 1e-9 * K])",
     "plt.plot(np.ma.masked_greater([0, 1, 2], K))",
     "plt.plot(np.array(['2027-01-01', f'202{int(K)}-01-01'], dtype='datetime64[D]'), [1, 2])",
+    "plt.plot(np.array([0, int(K)], 'm8[m]') + np.datetime64('2027-01-01'), [1, 2])",
+    "plt.bar([0, 1], [1, 1], tick_label=[6, K])",
+    "plt.axline((0, 0), slope=K); plt.gca().secondary_xaxis('top')",
+    "plt.annotate('here', (K / 4, 0), (0, 1), arrowprops={})",
+    "plt.plot([1], label='a'); plt.legend(title=f'n = {K}')",
+    "plt.imshow([[1]]); plt.colorbar(label=f'per {K}')",
+    "plt.subplot(projection='3d').bar([1, 2], [3, K], zs=1, zdir='y')",
     "plt.plot([1]); plt.title(f'error {K}')",
     "plt.plot([1], label=f'k = {K}'); plt.legend()",
     "plt.gca().inset_axes((0, 0, 0.5, 0.5)).plot([1, K])",
@@ -213,8 +220,15 @@ def test_a_renamed_series_is_not_drift_but_one_more_or_fewer_is(project):
     )
 
 
-def test_the_width_of_bars_is_style(project):
-    project.accept(run(PYPLOT + "plt.bar([1, 2], [3, 4], width=K)\nplt.barh([1], [3], height=K)"), {"k.txt": "0.8"})
+def test_widths_caps_and_shadows_are_style(project):
+    code = """
+        plt.bar([1, 2], [3, 4], width=K, yerr=1, capsize=4 * (K > 0.6))
+        plt.barh([1], [3], height=K)
+        plt.figure().gca().bar(np.arange(2) + K / 4, [1, 2], width=K / 2)
+        plt.xticks([0, 1], ["a", "b"])
+        plt.figure().gca().pie([1, 2], shadow=K > 0.6)
+    """
+    project.accept(run(PYPLOT) + run(code, "continue"), {"k.txt": "0.8"})
     assert project.problems("check", files={"k.txt": "0.5"}, status=0) == []
 
 

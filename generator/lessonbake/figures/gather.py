@@ -25,6 +25,7 @@ class Figures(Struct, frozen=True):
     runs: Sequence[Run] = ()  # of its programs
     asks: dict[Quote, Ask] = {}
     files_read: dict[Place, frozenset[str]] = {}  # by the end of each block
+    may_read_more: set[int] = set()  # the programs, by position, that may have read other files unseen
     proofs: dict[Task, Proof] = {}
 
     def value(self, quote: Quote | None) -> str:
@@ -52,7 +53,9 @@ def gather_figures(
         quiet = {place for place in steps if runs[place.program].blocks[place.block].options.quiet}
         outputs = {place: () if place in quiet else step.outputs for place, step in steps.items()}
         files_read = {place: step.files for place, step in steps.items()}
-        figures[page.path] = Figures({}, arrange(page, outputs, problems), runs=runs, files_read=files_read)
+        unseen = {position for position, run in enumerate(runs) if run in results and results[run].reads.may_lack_files}
+        exhibits = arrange(page, outputs, problems)
+        figures[page.path] = Figures({}, exhibits, runs=runs, files_read=files_read, may_read_more=unseen)
     for ask in plan.asks:
         figures[ask.page.path].asks[ask.quote] = ask
     for ask, answer in Answerer(plan, results, problems).answer_all(run_jobs):

@@ -45,7 +45,8 @@ class BlockRenderer:
         block = self._page.programs[place.program].blocks[place.block]
         code = "".join(each.code for each in self._page.programs[place.program].blocks)
         private = self._reach.unpublished(self._figures.files_read.get(place, ()), code)
-        self._painter.offers_data = all(path.endswith(".py") for path in private)
+        is_known = place.program not in self._figures.may_read_more
+        self._painter.offers_data = is_known and all(path.endswith(".py") for path in private)
         shown = "".join(self._exhibit(exhibit, block) for exhibit in self._figures.exhibits.get(place, ()))
         html = self._code(block) + shown
         return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'

@@ -58,7 +58,7 @@ class Links:
         return Destination("", "")
 
     def add_listed_files(self, page: Page) -> None:
-        """Those under `files:`. In a folder or a pattern, pages and dotfiles are passed over."""
+        """Those under `files:`. In a folder or a pattern, pages, locks and dotfiles are passed over."""
         for typed, line in page.settings.files:
             try:
                 path = paths.as_stored(self._site, paths.resolve(page.folder, typed))
@@ -75,7 +75,9 @@ class Links:
         is_folder = (self._site.content / path).is_dir()
         pattern = posixpath.join(glob.escape(path), "**") if is_folder else path
         found = {match.replace("\\", "/") for match in glob.glob(pattern, root_dir=self._site.content, recursive=True)}
-        if matches := sorted(match for match in found & self._site.files if not paths.is_page(match)):
+        if matches := sorted(
+            each for each in found & self._site.files if not (paths.is_page(each) or each.endswith(".lock"))
+        ):
             return matches
         raise paths.missing(self._site, page.folder, typed, "file")
 

@@ -54,6 +54,9 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
     reads = (*figures.files_read.values(), *(proof.files for proof in figures.proofs.values()))
     read = {PurePath(path).as_posix() for paths in reads for path in paths}
+    if figures.may_read_more:
+        code = "".join(block.code for program in page.programs for block in program.blocks)
+        read |= {f"{CONTENT}/{path}" for path in renderer.links.files if PurePath(path).name in code}
     needed = {path: site.content / path for path in sorted(renderer.links.files) if f"{CONTENT}/{path}" in read}
     notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say, needed)
     context = {

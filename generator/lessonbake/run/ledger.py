@@ -24,8 +24,8 @@ _UNTRACKED_CODE = {
     re.compile(r"[({](?:created|msecs|relativeCreated)\b"): "it logs the time",
     re.compile(r"\bpsutil\b"): "it asks about the machine",
     re.compile(r"\.(?:st_[ac]time|st_ino)|\b(?:get[ac]time|fstat|fwalk)\(|dir_fd="): "it looks at a file's identity",
-    re.compile(r"pyarrow|read_(?:parquet|feather|orc)|\btruetype\("): "it calls compiled code that reads files unseen",
 }
+_READS_UNSEEN = re.compile(r"""pyarrow|read_(?:parquet|feather|orc)|\btruetype\(|(?i:\battach +(?:database|["'?]))""")
 _MAY_ASSUME_TODAY = re.compile(r"dateutil|Timestamp|to_datetime|parse_dates|date_range")  # given only a time of day
 
 
@@ -38,12 +38,19 @@ class Ledger:
         self._written: set[str] = set()
         self._listings_before_writing: dict[str, str] = {}
         self.untracked: str | None = None
+        self._may_lack_files = False
 
     def reads(self) -> Reads:
-        return Reads(frozenset((*key, found) for key, found in self._seen.items()), self.untracked)
+        seen = frozenset((*key, found) for key, found in self._seen.items())
+        return Reads(seen, self.untracked, self._may_lack_files)
 
     def give_up(self, reason: str) -> None:
         self.untracked = self.untracked or reason
+
+    def lose_sight(self, reason: str) -> None:
+        """Give up, because data may reach the program unseen."""
+        self.give_up(reason)
+        self._may_lack_files = True
 
     def note_code(self, code: str, is_installed: bool = False) -> None:
         """A package that only might read the date, as most do somewhere, makes a result last for the day."""
@@ -53,6 +60,8 @@ class Ledger:
         for pattern, reason in () if is_installed else _UNTRACKED_CODE.items():
             if pattern.search(code):
                 self.give_up(reason)
+        if not is_installed and _READS_UNSEEN.search(code):
+            self.lose_sight("it calls compiled code that reads files unseen")
 
     def note_variable(self, name: object) -> object:
         """Gives the name back."""
@@ -100,7 +109,7 @@ class Ledger:
 
     def note_module(self, name: str, file: str) -> None:
         if name in _READS_FROM_C or (file.endswith(tuple(EXTENSION_SUFFIXES)) and not _is_covered_by_versions(file)):
-            self.give_up(f"it uses {name.partition('.')[0]}, whose compiled code may read files unseen")
+            self.lose_sight(f"it uses {name.partition('.')[0]}, whose compiled code may read files unseen")
         elif file:
             self.note("contents", file)
 

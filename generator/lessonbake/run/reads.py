@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
+from urllib.parse import unquote
 
 from lessonbake.run import observe
 from lessonbake.run.ledger import Ledger
@@ -29,9 +30,8 @@ _UNSEEN = {
     ),
     **dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], "it calls C code through ctypes"),
     **dict.fromkeys(["os.link", "os.symlink"], "it makes a link to a file"),
-    "sqlite3.connect": "it uses SQLite",
 }
-HEARD = frozenset({*_UNSEEN, *CHANGES, "os.listdir", "os.scandir", "os.chdir"})
+HEARD = frozenset({*_UNSEEN, *CHANGES, "os.listdir", "os.scandir", "os.chdir", "sqlite3.connect"})
 _CLOCKS = ("time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns", "process_time")
 _CALENDARS = ("asctime", "ctime", "gmtime", "localtime", "strftime")
 _ONLY_WAIT_OR_LOG = {"asyncio", "concurrent", "logging", "matplotlib", "queue", "selectors", "threading"}
@@ -110,7 +110,11 @@ class ReadTracker:
         asker = self._asker(frame)
         if event in _UNSEEN:
             if asker not in (None, "threadpoolctl"):  # which looks into BLAS for scipy and scikit-learn
-                self._ledger.give_up(_UNSEEN[event])
+                self._ledger.lose_sight(_UNSEEN[event])
+        elif event == "sqlite3.connect":
+            self._ledger.give_up("it uses SQLite")  # whose SQL can read the clock, or other files
+            if path := re.sub(r"^file:([^?#]*).*", lambda uri: unquote(uri[1]), os.fsdecode(arguments[0])):
+                self._ledger.note("contents", path)
         elif event == "open":
             self._hear_open(arguments[0], arguments[2], asker)
         elif event in CHANGES:

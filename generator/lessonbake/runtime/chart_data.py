@@ -1,12 +1,13 @@
 """The data in a matplotlib figure, apart from how it is drawn, so that it outlasts a change of style or of version."""
 
 import re
-from array import array
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from lessonbake.runtime.records import Column, Series
+from lessonbake.runtime.chart_axes import Scale
+from lessonbake.runtime.records import Series
 
 _MOST_PIXELS = 3_000_000
 _Found = tuple[str, Any, dict[str, Any]]  # its kind, its artist, and its columns
@@ -16,34 +17,28 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
     """Its series, and those of its labels that may be results."""
     import numpy
 
-    panels = [each for axes in figure.axes for each in (axes, *axes.child_axes) if each.get_label() != "<colorbar>"]
+    everything = [each for axes in figure.axes for each in (axes, *axes.child_axes)]
+    panels = [axes for axes in everything if axes.get_label() != "<colorbar>" and hasattr(axes, "get_title")]
     series, labels = [], [text.get_text() for part in (figure, *figure.subfigs) for text in _texts(part)]
-    categories = []
+    categories, plain = [], Scale(numpy)
     for number, axes in enumerate(panels, 1):
         panel = "" if len(panels) == 1 else axes.get_title() or f"panel {number}"
         counts: Counter[str] = Counter()
-        x, y = ((axis.get_label_text(), _categories(axis)) for axis in (axes.xaxis, axes.yaxis))
-        for kind, artist, columns in _series(axes, numpy):
+        x, y = Scale(numpy, axes.xaxis), Scale(numpy, axes.yaxis)
+        for kind, artist, data in _series(axes, numpy):
             counts[kind] += 1
-            is_lying = getattr(artist, "orientation", "") == "horizontal"
-            along = {"x": x, "y": y, "place": y if is_lying else x, "length": ((x if is_lying else y)[0], ())}
+            place, length = (y, x) if getattr(artist, "orientation", "") == "horizontal" else (x, y)
+            along = {"x": x, "y": y, "place": place}
+            columns = [along.get(name, plain).column(name, values) for name, values in data.items()]
+            if kind == "bars":
+                columns[-1] = replace(columns[-1], title=length.title)
             label = str(artist.get_label() or "_")
-            as_floats: dict[str, Any] = {
-                name: numpy.ma.filled(numpy.ma.asarray(data, float), numpy.nan) for name, data in columns.items()
-            }
-            series.append(
-                Series(
-                    panel,
-                    f"{kind} {counts[kind]}" if label.startswith("_") else label,
-                    tuple(
-                        Column(name, array("d", values.tobytes()), _is_logarithmic(axes, name), *along.get(name, ()))
-                        for name, values in as_floats.items()
-                    ),
-                )
-            )
+            series.append(Series(panel, f"{kind} {counts[kind]}" if label.startswith("_") else label, tuple(columns)))
+            labels += [f"{column.name} is in days since {column.since}" for column in columns if column.since]
         labels += [axes.get_title(side) for side in ("left", "center", "right")]
+        categories += [", ".join(scale.categories.values()) for scale in (x, y) if scale.categories]
+    for axes in everything:  # with colour bars and secondary axes
         labels += [axes.get_xlabel(), axes.get_ylabel(), *(text.get_text() for text in _texts(axes))]
-        categories += [", ".join(name for _, name in named) for _, named in (x, y) if named]
     results = [label for label in labels if re.search(r"\d", label)]
     return tuple(series), tuple(dict.fromkeys([*results, *categories]))
 
@@ -51,41 +46,43 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
 def _texts(part: Any) -> list[Any]:
     legends = part.legends if hasattr(part, "legends") else filter(None, [part.get_legend()])
     cells = [cell.get_text() for table in getattr(part, "tables", ()) for cell in table.get_celld().values()]
-    return [*part.texts, *cells, *(text for legend in legends for text in legend.get_texts())]
-
-
-def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
-    """Tick labels that the program supplied, with their places. The others are matplotlib's choice."""
-    is_supplied = type(axis.get_major_locator()).__name__ in ("StrCategoryLocator", "FixedLocator")
-    names = [label.get_text() for label in axis.get_majorticklabels()] if is_supplied else []
-    has_words = any(re.search(r"[^\W\d]", name) for name in names)
-    return tuple(zip(map(float, axis.get_majorticklocs()), names, strict=False)) if has_words else ()
-
-
-def _is_logarithmic(axes: Any, column: str) -> bool:
-    return column in ("x", "y") and getattr(axes, f"get_{column}scale")() == "log"
+    return [*part.texts, *cells, *(text for legend in legends for text in (legend.get_title(), *legend.get_texts()))]
 
 
 def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
     def points(rows: Any) -> dict[str, Any]:
         return dict(zip("xy", numpy.ma.asarray(rows, float).reshape(-1, 2).T, strict=True))
 
-    for line in axes.lines:
-        is_3d = hasattr(line, "get_data_3d")
-        yield "line", line, dict(zip("xyz", line.get_data_3d(), strict=True)) if is_3d else points(line.get_xydata())
+    caps = {cap for each in axes.containers if hasattr(each, "has_yerr") for cap in each.lines[1]}
+    for line in (line for line in axes.lines if line not in caps):
+        if hasattr(line, "get_data_3d"):
+            yield "line", line, dict(zip("xyz", line.get_data_3d(), strict=True))
+        elif not hasattr(line, "get_xy1"):
+            yield "line", line, points(line.get_xydata())
+        elif line.get_slope() is None:  # an axline, through two points or one
+            yield "line", line, points([line.get_xy1(), line.get_xy2()])
+        else:
+            yield "line", line, points(line.get_xy1()) | {"slope": [line.get_slope()]}
     in_bars = set()
     for bars in axes.containers:
-        if hasattr(bars, "datavalues"):
+        if hasattr(bars, "datavalues") and axes.name != "3d":
             in_bars |= {*bars.patches}
             x, y, width, height = numpy.array([bar.get_bbox().bounds for bar in bars.patches]).reshape(-1, 4).T
             if bars.orientation == "horizontal":
                 x, y, width, height = y, x, height, width
             yield "bars", bars, {"place": x + width / 2, "base": y, "length": height}
     for patch in axes.patches:
-        if hasattr(patch, "theta1") and hasattr(patch, "r"):
+        if hasattr(patch, "_segment3d"):  # as it was before it was projected
+            yield "shape", patch, {"corners": patch._segment3d}
+        elif hasattr(patch, "theta1") and hasattr(patch, "r"):
             yield "wedge", patch, {"degrees": [patch.theta2 - patch.theta1], "radius": [patch.r]}
-        elif patch not in in_bars:
+        elif hasattr(patch, "get_arrowstyle"):  # whose outline depends on the figure's size
+            yield "arrow", patch, points(patch._posA_posB or patch._path_original.vertices)
+        elif patch not in in_bars and type(patch).__name__ != "Shadow":
             yield "shape", patch, points(patch.get_patch_transform().transform(patch.get_path().vertices))
+    for text in axes.texts:
+        if getattr(text, "arrow_patch", None) and text.xycoords == "data":
+            yield "arrow", text, {"x": [axes.convert_xunits(text.xy[0])], "y": [axes.convert_yunits(text.xy[1])]}
     for collection in axes.collections:
         kind, columns = _collection(collection, numpy, points)
         if (colours := collection.get_array()) is not None:

@@ -1,11 +1,13 @@
 """A value as a quote displays it."""
 
 import cmath
+import functools
 import numbers
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 from lessonbake.runtime.spelling import did_you_mean
@@ -71,6 +73,8 @@ def _refuse_non_values(value: Any) -> None:
     value = _builtin(value)
     if value is None:
         raise Unquotable("its value is None", "A function without `return` gives None. " + _WRAP_IT)
+    if isinstance(value, MethodType | BuiltinMethodType | functools.partial):  # whose text holds all of its object's
+        raise Unquotable("it is a function, and not its result", "Call it, with `(…)`.")
     if isinstance(value, float | complex | Decimal):
         if not cmath.isfinite(value):
             raise Unquotable(f"its value is {value}", _WRAP_IT)

@@ -3,7 +3,9 @@
 import csv
 import io
 import itertools
+import math
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from html import escape
 
 from lessonbake.runtime import chart, replay
@@ -74,7 +76,7 @@ def _table(table: Table) -> str:
 
 
 def _as_csv(series: Sequence[Series]) -> bytes:
-    """One row for each point, to six significant digits. The byte-order mark tells Excel that it is UTF-8."""
+    """One row for each point. The byte-order mark tells Excel that it is UTF-8."""
     names = list(dict.fromkeys(column.name for each in series for column in each.columns))
     text = io.StringIO()
     writer = csv.writer(text)
@@ -94,15 +96,22 @@ def _is_image(series: Series) -> bool:
 
 
 def _cells(column: Column) -> list[str]:
-    names = dict(column.categories)
-    if not names or list(names) != [
-        min(names) + step for step in range(len(names))
-    ]:  # or it is a scale with named marks
-        return [f"{value:.6g}" for value in column.values]
-    places = (round(value, 0) for value in column.values)  # grouped bars stand beside their category's tick
-    return [
-        _as_text(names[at]) if at in names else f"{value:.6g}" for value, at in zip(column.values, places, strict=True)
-    ]
+    if names := dict(column.categories):
+        return [_as_text(names[value]) for value in column.values]
+    if column.since:
+        return _dates(column)
+    finite = list(filter(math.isfinite, column.values)) or [0.0]
+    low, high = min(finite), max(finite)
+    shared = int(math.log10(max(1.0, max(-low, high) / (high - low)))) if high > low else 0  # as years or timestamps do
+    digits = min(6 + shared, 12)
+    return [f"{value:.{15 if value.is_integer() else digits}g}" for value in column.values]
+
+
+def _dates(column: Column) -> list[str]:
+    first = datetime.fromisoformat(column.since)
+    is_daily = len(column.since) == len("2000-01-01") and not any(days % 1 > 0 for days in column.values)
+    dates = (None if math.isnan(days) else first + timedelta(0, round(days * 86_400, 3)) for days in column.values)
+    return ["" if not date else str(date.date() if is_daily else date) for date in dates]
 
 
 def _as_text(words: str) -> str:

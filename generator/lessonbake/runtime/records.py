@@ -86,7 +86,8 @@ class Column:
     values: "array[float]"
     is_logarithmic: bool = False
     title: str = ""  # of its axis
-    categories: tuple[tuple[float, str], ...] = ()  # the names along its axis, each with its place
+    categories: tuple[tuple[float, str], ...] = ()  # by place, if every value is at a named place on its axis
+    since: str = ""  # if they are dates: the first, in ISO 8601, from which the values count days
 
 
 @dataclass(frozen=True)
@@ -222,6 +223,7 @@ class Reads:
 
     seen: frozenset[tuple[str, str, str]] = frozenset()  # an aspect, of a path or a variable, and what was found
     untracked: str | None = None  # why that may not be all
+    may_lack_files: bool = False  # it may have read data by a way that cannot be watched
 
     @property
     def files(self) -> frozenset[str]:
@@ -230,7 +232,8 @@ class Reads:
         return frozenset(path for _, path, found in of_files if found not in ("missing", "folder"))
 
     def __or__(self, other: "Reads") -> "Reads":
-        return Reads(self.seen | other.seen, self.untracked or other.untracked)
+        untracked = self.untracked or other.untracked
+        return Reads(self.seen | other.seen, untracked, self.may_lack_files or other.may_lack_files)
 
 
 @dataclass(frozen=True)
