@@ -47,6 +47,36 @@ def test_numbered_categories_and_dates_are_given_as_the_chart_shows_them(project
     assert dict(zip(expected, found, strict=True)) == expected
 
 
+def test_each_row_is_a_point_of_the_chart_under_its_name_in_the_legend(project):
+    expected = {
+        "plt.pcolormesh([[1, 2]])": "x,y,value mesh_1,0.5,0.5,1 mesh_1,1.5,0.5,2",
+        "plt.plot([7], [3]); plt.axhline(4, label='mean')": "x,y line_1,7,3 mean,,4 mean,,4",
+        "plt.plot([1], [2]); plt.plot([3], [4]); plt.legend(['boy', 'girl'])": "x,y boy,1,2 girl,3,4",
+        "plt.scatter([1, 2, 3], [4, 5, 6], c=list('rbr')); plt.plot([], 'bo', label='girl'); plt.legend()": (
+            "x,y points_1,1,4 points_1,3,6 girl,2,5"
+        ),
+        "plt.errorbar([1], [2], 1, label='e'); plt.legend()": 'x,y e,1,2 "e,_lines",1,1 "e,_lines",1,3',
+        "plt.subplots(2, sharex=True)[1][0].bar(['a'], [5])": "place,base,length panel_1_/_bars_1,a,0,5",
+    }
+    start = "import zoneinfo\nzoneinfo.ZoneInfo('Europe/London')\n"
+    page = project.build(run(PYPLOT + start + "\n".join(f"{code}; plt.show()" for code in expected)))
+    found = [" ".join(rows.removeprefix("series,").replace(" ", "_").split()) for rows in downloads(project, page)]
+    assert dict(zip(expected, found, strict=True)) == expected
+
+
+def test_values_from_other_libraries_keep_their_meaning(project):
+    code = """
+        import pandas as pd
+        from lessonbake import display
+        display(pd.Series([1, 2, 3, 4]).quantile([0.025, 0.975]), format=".1f")
+        display(pd.Series([0, 1, 1, 1]).value_counts(normalize=True).sort_index(), format=".0%")
+        class BooleanTrue: pass  # as sympy's is named
+    """
+    page = project.build(run(code, "hide") + '{{ 1234567890123.0:, }} [x]{check="BooleanTrue()"}')
+    assert page.shows("0.025 1.1 0.975 3.9", "0 25% 1 75%", "1,234,567,890,123.0")
+    assert_problems(project.fail(run("import numpy") + "{{ numpy.datetime64('NaT', 'D') }}"), ("index.md:4", "missing"))
+
+
 def test_a_database_is_a_file_that_was_read(project, kit):
     with closing(sqlite3.connect(project.root / "content/my marks.db")) as database:
         database.executescript("create table t (mark); insert into t values (41.375)")

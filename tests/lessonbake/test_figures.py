@@ -192,5 +192,5 @@ def test_a_data_frame_keeps_its_index_and_every_column(project):
     """
     assert project.build(run(code, "hide")).text == (
         "index year mark 2020 0.3 2021 2.0 year mark mark 2020 0.3 0.3 2021 2.0 2.0"
-        " year mark min 2020 0.3 2021 2.0 mark 0.33 2.00"
+        " year mark min 2020 0.3 2021 2.0 mark 0 0.33 1 2.00"
     )

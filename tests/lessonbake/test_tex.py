@@ -43,6 +43,15 @@ def test_a_quoted_value_keeps_its_meaning(project):
         "x^2 {{ n }}": "x^2 {25}",
         "{{ '1/3' }}^2": r"{(\text{1/3})}^2",
         "1/{{ '1/3' }}": r"1/{(\text{1/3})}",
+        "1 - {{ e }}": r"1 - {(\text{t+1})}",
+        r"{{ e }} \cdot {{ e }}": r"{(\text{t+1})} \cdot {(\text{t+1})}",
+        r"\sin {{ e }}": r"\sin {(\text{t+1})}",
+        "{{ e }} x": r"{(\text{t+1})} x",
+        "{{ e }}/2": r"{(\text{t+1})}/2",
+        "y = {{ e }} - 2": r"y = \text{t+1} - 2",
+        r"\frac{{ e }}{{ e }} x^{{ e }} y": r"\frac{\text{t+1}}{\text{t+1}} x^{\text{t+1}} y",
+        "1 - {{ '2*(t+1)' }}": r"1 - \text{2*(t+1)}",
+        "{{ '1/3' }} x": r"{(\text{1/3})} x",
         "5 {{ 'm/s' }}": r"5 \text{m/s}",
         r"\mathbf{ {{ minus }} }^2": r"\mathbf{{(-3)}}^2",
         r"\sqrt[3]{{ minus }}": r"\sqrt[3]{-3}",
@@ -55,9 +64,10 @@ def test_a_quoted_value_keeps_its_meaning(project):
         "{{ 'cm' }}": r"\text{cm}",
     }
     lines = "".join(f"${ours}$ ${plain}$\n" for ours, plain in same.items())
-    found = formulas(project.build(run("n, small, minus = 25, 1e-5, -3") + lines))
+    found = formulas(project.build(run("n, small, minus, e = 25, 1e-5, -3, 't+1'") + lines))
     assert len(found) == 2 * len(same)
     assert found[::2] == found[1::2]
+    assert b"(-3)^2" in project.published()["_search/0.json"]
 
 
 def test_a_quoted_string_is_never_tex_or_html(project):

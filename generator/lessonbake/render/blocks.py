@@ -21,6 +21,8 @@ from lessonbake.render.mathml import as_mathml
 from lessonbake.runtime import markup
 from lessonbake.runtime.records import Output, Rich
 
+_NOT_DATA = re.compile(r"\.py$|[/\\]zoneinfo[/\\]")
+
 
 def block_id(place: Place) -> str:
     return f"_p{place.program}-{place.block}"
@@ -46,7 +48,7 @@ class BlockRenderer:
         code = "".join(each.code for each in self._page.programs[place.program].blocks)
         private = self._reach.unpublished(self._figures.files_read.get(place, ()), code)
         is_known = place.program not in self._figures.may_read_more
-        self._painter.offers_data = is_known and all(path.endswith(".py") for path in private)
+        self._painter.offers_data = is_known and all(_NOT_DATA.search(path) for path in private)
         shown = "".join(self._exhibit(exhibit, block) for exhibit in self._figures.exhibits.get(place, ()))
         html = self._code(block) + shown
         return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'

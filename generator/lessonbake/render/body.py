@@ -19,7 +19,7 @@ from lessonbake.read.syntax.parser import lesson_markdown
 from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
-from lessonbake.render.mathml import BadTex, Quoted, as_mathml, number_places
+from lessonbake.render.mathml import BadTex, as_mathml, filled, number_places
 from lessonbake.render.outlines import Outlines
 
 _CONTAINERS = {
@@ -175,10 +175,7 @@ class BodyRenderer:
 
     def _tex(self, token: Token) -> str:
         meta = token.meta
-        pieces = [
-            piece if isinstance(piece, str) else Quoted(self._figures.value(piece), piece.question.format)
-            for piece in meta["phrase"]
-        ]
+        pieces = filled(meta["phrase"], self._figures)
         try:
             math = as_mathml(pieces, meta["display"])
             places = number_places(pieces, meta["display"], math)

@@ -10,13 +10,13 @@ from markdown_it.token import Token
 from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Link, Quote
 from lessonbake.render.links import Destination, is_elsewhere
-from lessonbake.render.mathml import Quoted, as_group
+from lessonbake.render.mathml import as_tex, filled
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=>|\+(?: |$)|-(?: |-*$)|=+$))", re.MULTILINE)
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
-# `as_group` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
+# `as_tex` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
 _AS_TEX = {0xF0000 + code: chr(code) for code in range(128)} | {
     0xF0000 + ord(char): tex
     for char, tex in {**{char: f"\\{char}" for char in "#$%&_{} "}, "\\": "\\backslash ", "^": "\\^{}"}.items()
@@ -79,13 +79,7 @@ class InlineWriter:
         return piece if isinstance(piece, str) else html.escape(self._figures.value(piece))
 
     def _tex(self, token: Token) -> str:
-        tex, phrase = "", token.meta["phrase"]
-        for piece, following in zip(phrase, [*phrase[1:], ""], strict=False):
-            if isinstance(piece, str):
-                tex += piece
-            else:
-                value = Quoted(self._figures.value(piece), piece.question.format)
-                tex += as_group(value, tex, following if isinstance(following, str) else "")
+        tex = "".join(as_tex(filled(token.meta["phrase"], self._figures)))
         dollars = "$$" if token.meta["display"] else "$"
         return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
 
+from lessonbake.figures.gather import Figures
 from lessonbake.problems import Slip
+from lessonbake.read.model import Phrase
 from lessonbake.runtime.spelling import did_you_mean
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
@@ -26,6 +28,11 @@ _ENDS_IN_OPERAND = re.compile(
 _AWAITS_ARGUMENT = re.compile(
     r"(?:\\(?:[a-z]*(?:frac|binom|set|color)|begin)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\sqrt\[[^\]]*\])\s*$"
 )
+# A sum needs no brackets between two of these.
+_APART = r"[=<>+,;:&]|\\(?:[lg]eq?|neq?|approx|equiv|sim|to|(?:[Rr]ight|[Ll]eft)arrow|q?quad)(?![a-zA-Z])|\\\\"
+_TAKES_A_GROUP = re.compile(r"(?:[\^_]|\\sqrt|\\[dt]?frac)\s*$")
+_OPENS_A_SUM = re.compile(rf"(?:^|[(\[{{]|{_APART})\s*$")
+_CLOSES_A_SUM = re.compile(rf"\s*(?:$|[-)\]}}.]|\\(?:pm|mp|right|end)\b|{_APART})")
 # TeX has no way to write some characters exactly. They pass through the converter as private-use characters.
 _SHELTER = {code: 0xF0000 + code for code in range(128) if not chr(code).isalnum()}
 _UNSHELTER = {sheltered: escape(chr(code)).replace(" ", "\xa0") for code, sheltered in _SHELTER.items()}
@@ -50,11 +57,7 @@ class Quoted(NamedTuple):
 
 def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
     """The strings are TeX. Raises BadTex."""
-    tex = ""
-    for piece, following in itertools.pairwise([*pieces, ""]):
-        tex += (
-            piece if isinstance(piece, str) else as_group(piece, tex, following if isinstance(following, str) else "")
-        )
+    tex = "".join(as_tex(pieces))
     if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
         advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
         raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
@@ -77,7 +80,20 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def as_group(value: Quoted, before: str, after: str) -> str:
+def filled(phrase: Phrase, figures: Figures) -> list[str | Quoted]:
+    return [each if isinstance(each, str) else Quoted(figures.value(each), each.question.format) for each in phrase]
+
+
+def as_tex(pieces: Sequence[str | Quoted]) -> list[str]:
+    """Each piece, with the punctuation of values still sheltered. A value that needs brackets starts with `{(`."""
+    tex: list[str] = []
+    for piece, following in itertools.pairwise([*pieces, ""]):
+        after = following if isinstance(following, str) else "x"  # another value is an operand
+        tex.append(piece if isinstance(piece, str) else _as_group(piece, "".join(tex), after))
+    return tex
+
+
+def _as_group(value: Quoted, before: str, after: str) -> str:
     if _is_in_text(before):
         return "{" + value.text.translate(_SHELTER) + "}"
     if number := _NUMBER.fullmatch(value.text.strip()):
@@ -89,18 +105,29 @@ def as_group(value: Quoted, before: str, after: str) -> str:
     else:
         sign, tex = "", r"\text{" + value.text.translate(_SHELTER) + "}"
         has_parts = bool(re.search(r"[-+*/]", value.text) and re.search(r"\d| [-+] ", value.text))  # 1/3, x + 1
-    before = "" if _AWAITS_ARGUMENT.search(before[-200:]) else before[-200:]
+    before = before[-200:]
+    is_loose = not (number or _AWAITS_ARGUMENT.search(before) or _TAKES_A_GROUP.search(before))
+    before = "" if _AWAITS_ARGUMENT.search(before) else before
     is_base = re.match(r"[\s}]*[\^!]", after)
     follows_operand = _ENDS_IN_OPERAND.search(before)
     if "+" in value.format and sign and follows_operand and not is_base:  # `a {{ b:+ }} x` adds or subtracts
         return f"{sign}{{{tex}}}"
     needs_brackets = (
         (is_base and (sign or has_parts))
+        or (is_loose and _is_sum(value.text) and not (_OPENS_A_SUM.search(before) and _CLOSES_A_SUM.match(after)))
+        or (is_loose and has_parts and re.match(r"\s*[a-zA-Z(]", after))
         or (has_parts and not (number and number["percent"]) and re.search(r"(?:/|\\div)\s*$", before))
         or (follows_operand and (sign or (has_parts and not number)))
         or (number and (re.search(r"(?<![\^_])(?<![\^_]\{)\d\}?\s*$", before) or re.match(r"\s*\d", after)))
     )
     return f"{{({sign}{tex})}}" if needs_brackets else f"{{{sign}{tex}}}"
+
+
+def _is_sum(text: str) -> bool:
+    """As `t + 1` is, and `2*(t + 1)` and `2024-03-01` are not."""
+    depths = itertools.accumulate((char in "([") - (char in ")]") for char in text)
+    outermost = "".join("x" if depth else char for char, depth in zip(text, depths, strict=True))
+    return bool(re.search(r"\S ?\+ ?\S|\S - \S|\b[a-z]-[a-z\d]|\d-[a-z]\b", outermost))
 
 
 def _is_in_text(tex: str) -> bool:

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Link, Page, Place, Quote
 from lessonbake.render.links import Destination
+from lessonbake.render.mathml import Quoted, as_tex, filled
 from lessonbake.render.views import Entry
 
 _PROSE_ONLY = ("task", "hint")  # containers, whose code may give an answer away
@@ -124,15 +125,19 @@ class Passages:
                     quotes = (each for each in token.meta["phrase"] if isinstance(each, Quote))
                     words.append(" ".join(map(self._figures.value, quotes)))
                 case "tex":
-                    pieces = (
-                        _TEX_LAYOUT.sub(" ", each) if isinstance(each, str) else each for each in token.meta["phrase"]
-                    )
-                    words.append(self._figures.fill(tuple(pieces)))
+                    pieces = filled(token.meta["phrase"], self._figures)
+                    words += map(_as_words, pieces, as_tex(pieces))
                 case "image":
                     words.append(self._words(token.children or []))
                 case "link_open" if tokens[index + 1].type == "link_close":
                     words.append(self._follow(token.meta["link"]).name)
         return "".join(words)
+
+
+def _as_words(piece: str | Quoted, tex: str) -> str:
+    if isinstance(piece, str):
+        return _TEX_LAYOUT.sub(" ", piece)
+    return f"({piece.text})" if tex.startswith("{(") else piece.text
 
 
 def search_record(page: Entry, tags: tuple[str, ...], passages: list[Passage]) -> bytes:

@@ -85,7 +85,7 @@ def _evaluate(tree: ast.expr, namespace: Namespace) -> Any:
 
 
 def _verdict(value: object, tree: ast.expr, namespace: Namespace) -> Answer:
-    if type(value).__name__ not in ("bool", "bool_"):  # numpy has its own
+    if type(value).__name__ not in ("bool", "bool_", "BooleanTrue", "BooleanFalse"):  # numpy and sympy have their own
         return Refusal(
             f"its test gives a value of type {type(value).__name__}, not True or False",
             "Compare something, as in `a < b`. For many comparisons, use `all(…)` or `any(…)`.",

@@ -60,7 +60,7 @@ class Scale:
         return sys.modules["pandas"].PeriodIndex.from_ordinals(ordinals.astype("int64"), freq=self._period)
 
     def _spans(self, values: Any) -> bool:
-        """The ends of a line across the whole panel are not data, and lie outside it."""
+        """Whatever is placed by the panel, and not by its axes, lies outside the data."""
         low, high = sorted(self._axis.get_data_interval())
         return bool(((low <= values) & (values <= high)).any())
 
@@ -71,7 +71,7 @@ def _categories(axis: Any) -> dict[float, str]:
     has_names = type(formatter).__name__ in ("StrCategoryFormatter", "FixedFormatter", "FuncFormatter")
     if not has_names or type(axis.get_major_locator()).__name__ not in ("StrCategoryLocator", "FixedLocator"):
         return {}
-    places = map(float, axis.get_majorticklocs())
-    names = dict(zip(places, (label.get_text() for label in axis.get_majorticklabels()), strict=False))
+    places = axis.get_majorticklocs()  # a shared axis has its labels too, though it hides them
+    names = dict(zip(map(float, places), map(str, formatter.format_ticks(places)), strict=False))
     says_more = (name and not (re.fullmatch(r"-?\d+\.?\d*", name) and float(name) == at) for at, name in names.items())
     return names if any(says_more) else {}

@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from lessonbake.runtime.chart_axes import Scale
+from lessonbake.runtime.chart_groups import Colour, colour_of, groups_of_points, names_by_colour
 from lessonbake.runtime.records import Series
 
 _MOST_PIXELS = 3_000_000
+_OF_PATHS = ("area", "contours", "lines")  # which have one value for each path
 _Found = tuple[str, Any, dict[str, Any]]  # its kind, its artist, and its columns
 
 
@@ -23,17 +25,14 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
     categories, plain = [], Scale(numpy)
     for number, axes in enumerate(panels, 1):
         panel = "" if len(panels) == 1 else axes.get_title() or f"panel {number}"
-        counts: Counter[str] = Counter()
         x, y = Scale(numpy, axes.xaxis), Scale(numpy, axes.yaxis)
-        for kind, artist, data in _series(axes, numpy):
-            counts[kind] += 1
+        for label, (kind, artist, data) in _named_series(axes, numpy):
             place, length = (y, x) if getattr(artist, "orientation", "") == "horizontal" else (x, y)
             along = {"x": x, "y": y, "place": place}
             columns = [along.get(name, plain).column(name, values) for name, values in data.items()]
             if kind == "bars":
                 columns[-1] = replace(columns[-1], title=length.title)
-            label = str(artist.get_label() or "_")
-            series.append(Series(panel, f"{kind} {counts[kind]}" if label.startswith("_") else label, tuple(columns)))
+            series.append(Series(panel, label, tuple(columns)))
             labels += [f"{column.name} is in days since {column.since}" for column in columns if column.since]
         labels += [axes.get_title(side) for side in ("left", "center", "right")]
         categories += [", ".join(scale.categories.values()) for scale in (x, y) if scale.categories]
@@ -41,6 +40,43 @@ def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
         labels += [axes.get_xlabel(), axes.get_ylabel(), *(text.get_text() for text in _texts(axes))]
     results = [label for label in labels if re.search(r"\d", label)]
     return tuple(series), tuple(dict.fromkeys([*results, *categories]))
+
+
+def _named_series(axes: Any, numpy: Any) -> Iterator[tuple[str, _Found]]:
+    """By its own label; or that of what it is part of, or of its colour in the legend; or else by a count."""
+    found = [each for each in _series(axes, numpy) if not _is_only_for_legend(*each)]
+    wholes = {part: whole for whole in axes.containers for part in whole.get_children()}  # as of an errorbar
+    names = names_by_colour(axes, {*map(_label, axes.containers), *(_label(artist) for _, artist, _ in found)})
+    counts: Counter[str] = Counter()
+    for kind, artist, data, colour in _in_groups(found, numpy):
+        counts[kind] += 1
+        group = (kind != "bars" and artist in wholes and _label(wholes[artist])) or names.get(colour)
+        if group and kind not in ("bars", "line", "points"):
+            group = f"{group}, {kind}"
+        yield _label(artist) or group or f"{kind} {counts[kind]}", (kind, artist, data)
+
+
+def _label(artist: Any) -> str:
+    label = str(artist.get_label() or "")
+    return "" if label.startswith("_") else label
+
+
+def _is_only_for_legend(kind: str, artist: Any, data: dict[str, Any]) -> bool:
+    """As the empty lines and rectangles that seaborn adds."""
+    if kind == "line":
+        return not any(map(len, data.values()))
+    return type(artist).__name__ == "Rectangle" and artist.get_width() == artist.get_height() == 0
+
+
+def _in_groups(found: list[_Found], numpy: Any) -> Iterator[tuple[str, Any, dict[str, Any], Colour | None]]:
+    """Each with its colour. A scatter of several colours is a series for each."""
+    for kind, artist, data in found:
+        if kind == "points" and "z" not in data and (groups := groups_of_points(artist)):
+            whole = {name: numpy.ma.resize(values, len(data["x"])) for name, values in data.items()}
+            for colour, places in groups.items():
+                yield kind, artist, {name: values[places] for name, values in whole.items()}, colour
+        else:
+            yield kind, artist, data, colour_of(artist)
 
 
 def _texts(part: Any) -> list[Any]:
@@ -53,12 +89,19 @@ def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
     def points(rows: Any) -> dict[str, Any]:
         return dict(zip("xy", numpy.ma.asarray(rows, float).reshape(-1, 2).T, strict=True))
 
+    def placed(rows: Any, transform: Any) -> dict[str, Any]:
+        """A line or a band across the whole panel has only one coordinate that is data."""
+        across = (
+            "x" if transform is axes.get_yaxis_transform() else "y" if transform is axes.get_xaxis_transform() else ""
+        )
+        return {name: values for name, values in points(rows).items() if name != across}
+
     caps = {cap for each in axes.containers if hasattr(each, "has_yerr") for cap in each.lines[1]}
     for line in (line for line in axes.lines if line not in caps):
         if hasattr(line, "get_data_3d"):
             yield "line", line, dict(zip("xyz", line.get_data_3d(), strict=True))
         elif not hasattr(line, "get_xy1"):
-            yield "line", line, points(line.get_xydata())
+            yield "line", line, placed(line.get_xydata(), line.get_transform())
         elif line.get_slope() is None:  # an axline, through two points or one
             yield "line", line, points([line.get_xy1(), line.get_xy2()])
         else:
@@ -79,14 +122,16 @@ def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
         elif hasattr(patch, "get_arrowstyle"):  # whose outline depends on the figure's size
             yield "arrow", patch, points(patch._posA_posB or patch._path_original.vertices)
         elif patch not in in_bars and type(patch).__name__ != "Shadow":
-            yield "shape", patch, points(patch.get_patch_transform().transform(patch.get_path().vertices))
+            corners = patch.get_patch_transform().transform(patch.get_path().vertices)
+            yield "shape", patch, placed(corners, patch.get_data_transform())
     for text in axes.texts:
         if getattr(text, "arrow_patch", None) and text.xycoords == "data":
             yield "arrow", text, {"x": [axes.convert_xunits(text.xy[0])], "y": [axes.convert_yunits(text.xy[1])]}
     for collection in axes.collections:
         kind, columns = _collection(collection, numpy, points)
         if (colours := collection.get_array()) is not None:
-            columns["value"] = colours
+            corners = [len(path.vertices) for path in collection.get_paths()] if kind in _OF_PATHS else []
+            columns["value"] = numpy.ma.repeat(colours, corners) if len(corners) == colours.size else colours
         yield kind, collection, columns
     for image in axes.images:
         yield "image", image, {"value": _pixels(image.get_array(), numpy), "extent": image.get_extent()}
@@ -114,7 +159,11 @@ def _collection(collection: Any, numpy: Any, points: Any) -> tuple[str, dict[str
         u, v = (collection.U, collection.V) if "Quiver" in kinds else (collection.u, collection.v)
         return "arrows", points(collection.get_offsets()) | {"u": u, "v": v}
     if "QuadMesh" in kinds:
-        return "mesh", points(collection.get_coordinates())
+        grid = collection.get_coordinates()
+        is_of_cells = numpy.size(collection.get_array()) != grid[..., 0].size
+        return "mesh", points((grid[:-1, :-1] + grid[1:, 1:]) / 2 if is_of_cells else grid)
+    if "PolyCollection" in kinds and len(collection.get_offsets()) > 1:  # one hexagon, in many places
+        return "cells", points(collection.get_offsets())
     corners = [path.vertices for path in collection.get_paths()]
     kind = "contours" if "ContourSet" in kinds else "area" if "PolyCollection" in kinds else "lines"
     return kind, points(numpy.concatenate(corners) if corners else [])

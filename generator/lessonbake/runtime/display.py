@@ -11,6 +11,7 @@ from lessonbake.runtime import formats, pyplot
 from lessonbake.runtime.records import Output, Picture, Rich, Table
 
 Format = str | Mapping[str, str] | None
+_Columns = Sequence[tuple[Any, list[Any]]]
 
 _REPRESENTATIONS = {  # best first
     "text/html": "_repr_html_",
@@ -78,36 +79,38 @@ def _as_output(obj: Any, format: Format) -> Picture | Table | Rich | None:
         return _table([(name, [row.get(name) for row in obj]) for name in names], format)
     pandas = sys.modules.get("pandas")
     if pandas and format and isinstance(obj, pandas.DataFrame | pandas.Series):
-        return _table(_columns_of(pandas.DataFrame(obj)), format)
+        counts_rows = obj.ndim > 1 and obj.index.names == [None] and obj.index.identical(pandas.RangeIndex(len(obj)))
+        return _table(_columns_of(pandas.DataFrame(obj)), format, [] if counts_rows else _levels_of(obj.index))
     return None if isinstance(obj, type) else _represented(obj)
 
 
-def _columns_of(frame: Any) -> list[tuple[Any, list[Any]]]:
-    """Its index comes first, unless that only counts the rows."""
-    index = frame.index
-    only_counts = index.names == [None] and list(index) == list(range(len(index)))
-    levels = [(name or "", list(index.get_level_values(level))) for level, name in enumerate(index.names)]
-    columns = [
+def _levels_of(index: Any) -> _Columns:
+    return [(name or "", list(index.get_level_values(level))) for level, name in enumerate(index.names)]
+
+
+def _columns_of(frame: Any) -> _Columns:
+    return [
         (" ".join(map(str, name)).strip() if isinstance(name, tuple) else name, list(column))
         for name, column in frame.items()
     ]
-    return columns if only_counts else levels + columns
 
 
-def _table(columns: Sequence[tuple[Any, list[Any]]], format: Format) -> Table:
+def _table(data: _Columns, format: Format, labels: _Columns = ()) -> Table:
+    """`labels` come first, and take a format only by name."""
+    columns = [*labels, *data]
     names = [name for name, _ in columns]
     if isinstance(format, Mapping) and (unknown := [name for name in format if name not in names]):
         raise ValueError(f"display() has a format for {unknown[0]!r}, but the columns are {names}")
 
-    def cells(name: Any, values: list[Any]) -> list[str]:
+    def cells(position: int, name: Any, values: list[Any]) -> list[str]:
         if isinstance(format, Mapping):
             return [_cell(value, format.get(name, "")) for value in values]
-        is_whole = all(isinstance(value, numbers.Integral | None) for value in values)
-        return [_cell(value, format if format and _is_number(value) and not is_whole else "") for value in values]
+        is_exact = position < len(labels) or all(isinstance(value, numbers.Integral | None) for value in values)
+        return [_cell(value, format if format and _is_number(value) and not is_exact else "") for value in values]
 
     return Table(
         header=tuple(map(str, names)),
-        rows=tuple(zip(*(cells(*column) for column in columns), strict=True)),
+        rows=tuple(zip(*(cells(position, *column) for position, column in enumerate(columns)), strict=True)),
         numeric=tuple(all(value is None or _is_number(value) for value in values) for _, values in columns),
     )
 

@@ -70,6 +70,8 @@ def _builtin(value: Any) -> Any:
 
 
 def _refuse_non_values(value: Any) -> None:
+    if type(value).__name__ in ("datetime64", "timedelta64") and value != value:
+        raise Unquotable(f"its value is missing, {value}", _WRAP_IT)
     value = _builtin(value)
     if value is None:
         raise Unquotable("its value is None", "A function without `return` gives None. " + _WRAP_IT)
@@ -112,8 +114,8 @@ def _default(value: Any, nested: bool) -> str:
 
 
 def _as_python_formats(value: Any, spec: str) -> str:
-    if isinstance(_builtin(value), float) and not re.search(r"\.\d|[eEfFgGn%]$", spec):
-        value = _tidy(_builtin(value))  # the format only pads or groups, so the default rounding stands
+    if isinstance(_builtin(value), float) and abs(value) < 1e12 and not re.search(r"\.\d|[eEfFgGn%]$", spec):
+        value = _tidy(_builtin(value))  # the format only pads or groups, so decimals are rounded as by default
     try:
         text = format(value, spec)
     except (ValueError, TypeError):

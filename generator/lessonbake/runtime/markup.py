@@ -48,7 +48,7 @@ class Painter:
         return f'<img class="{kind}" src="{self._publish(picture.data, picture.suffix)}" alt="{escape(alt)}"{size}>\n'
 
     def _data_link(self, series: Sequence[Series]) -> str:
-        kept = [each for each in series if 0 < len(each.columns[0].values) <= _MOST_ROWS and not _is_image(each)]
+        kept = [each for each in series if _has_rows(each)]
         if not kept or not self.offers_data:
             return ""
         address = self._publish(_as_csv(kept), "csv")
@@ -91,8 +91,11 @@ def _as_csv(series: Sequence[Series]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _is_image(series: Series) -> bool:
-    return series.columns[-1].name == "extent"
+def _has_rows(series: Series) -> bool:
+    """An image has none, nor has a surface."""
+    lengths = {len(column.values) for column in series.columns}
+    is_flattened = any(column.name in ("corners", "extent") for column in series.columns)
+    return not is_flattened and len(lengths) == 1 and 0 < lengths.pop() <= _MOST_ROWS
 
 
 def _cells(column: Column) -> list[str]:
