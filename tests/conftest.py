@@ -18,7 +18,10 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
+        # Chromium would load its address bar's pop-ups for each context, which takes four times as long as the context.
+        unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+        unwanted += ",MediaRouter,OptimizationHints,PaintHolding,Translate"  # the option replaces Playwright's own
+        quiet = ["--disable-background-networking", "--disable-component-update", f"--disable-features={unwanted}"]
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 

@@ -202,7 +202,7 @@ DRAWINGS = [
 
 def test_the_data_of_every_kind_of_chart_is_locked_and_its_style_is_not(project):
     page = "".join(run(f"{PYPLOT}{each}; plt.show()", "continue" * bool(at)) for at, each in enumerate(DRAWINGS))
-    project.accept(page, {"k.txt": "1"})
+    assert project.problems("accept", page, {"k.txt": "1"}, status=0) == []
     style = (
         "figure.figsize: 3, 2\nfont.size: 6\nlines.linewidth: 4\naxes.grid: True\naxes.prop_cycle: cycler(color='rg')"
     )

@@ -29,7 +29,7 @@ VERSION_1 = {
 def page(browser, project, kit):
     project.with_run().build(FIRST + SECOND + TASK)
     with hosted(project) as address, reading(browser, address) as page:
-        page.route("**/*.wasm", lambda route: route.abort())  # which only slows these tests, and ends the cache's use
+        page.route("**/pyodide/**", lambda route: route.abort())  # Python would only slow these tests
         yield page
 
 
