@@ -272,7 +272,7 @@ def test_links_reach_across_a_site_too_large_to_hold_at_once(project):
     assert len(project.fail(files={"229.md": "# Last"})) == 229
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
     rng = random.Random(seed)
 
@@ -310,8 +310,8 @@ def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
     ]
     project.build(files={**page("a"), **page("b"), **page("c"), "helper.py": "G = 1", "n.txt": "1"})
     compared = 0
-    for _ in range(10):
-        for edit in rng.choices(edits, k=rng.randint(1, 3)):
+    for _ in range(14):
+        for edit in rng.choices(edits, k=rng.randint(1, 2)):
             write_keeping_dates(project, edit() or {})
         clean, status = project.clean_build(tmp_path / "clean")
         assert project.command("build").returncode == status
@@ -320,7 +320,7 @@ def test_after_any_edits_the_site_equals_a_clean_build(project, tmp_path, seed):
             assert project.published() == clean.published()
         else:
             project.write({"n.txt": "2"})
-    assert compared >= 7
+    assert compared >= 10
 
 
 @pytest.mark.parametrize(("seed", "runner", "rounds"), [(0, "fork", 7), (1, "spawn", 1)])
