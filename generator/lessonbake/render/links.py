@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 
 from lessonbake.layout import CONTENT
+from lessonbake.locks.file import SUFFIX as LOCK_SUFFIX
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
 from lessonbake.read.model import Link, Page, Site, address_of
@@ -75,9 +76,8 @@ class Links:
         is_folder = (self._site.content / path).is_dir()
         pattern = posixpath.join(glob.escape(path), "**") if is_folder else path
         found = {match.replace("\\", "/") for match in glob.glob(pattern, root_dir=self._site.content, recursive=True)}
-        if matches := sorted(
-            each for each in found & self._site.files if not (paths.is_page(each) or each.endswith(".lock"))
-        ):
+        found &= self._site.files
+        if matches := sorted(each for each in found if not (paths.is_page(each) or each.endswith(LOCK_SUFFIX))):
             return matches
         raise paths.missing(self._site, page.folder, typed, "file")
 

@@ -105,9 +105,9 @@ def _as_group(value: Quoted, before: str, after: str) -> str:
     else:
         sign, tex = "", r"\text{" + value.text.translate(_SHELTER) + "}"
         has_parts = bool(re.search(r"[-+*/]", value.text) and re.search(r"\d| [-+] ", value.text))  # 1/3, x + 1
-    before = before[-200:]
-    is_loose = not (number or _AWAITS_ARGUMENT.search(before) or _TAKES_A_GROUP.search(before))
-    before = "" if _AWAITS_ARGUMENT.search(before) else before
+    is_argument = _AWAITS_ARGUMENT.search(before[-200:])
+    before = "" if is_argument else before[-200:]
+    is_loose = not (number or is_argument or _TAKES_A_GROUP.search(before))
     is_base = re.match(r"[\s}]*[\^!]", after)
     follows_operand = _ENDS_IN_OPERAND.search(before)
     if "+" in value.format and sign and follows_operand and not is_base:  # `a {{ b:+ }} x` adds or subtracts

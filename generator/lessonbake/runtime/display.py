@@ -79,7 +79,7 @@ def _as_output(obj: Any, format: Format) -> Picture | Table | Rich | None:
         return _table([(name, [row.get(name) for row in obj]) for name in names], format)
     pandas = sys.modules.get("pandas")
     if pandas and format and isinstance(obj, pandas.DataFrame | pandas.Series):
-        counts_rows = obj.ndim > 1 and obj.index.names == [None] and obj.index.identical(pandas.RangeIndex(len(obj)))
+        counts_rows = obj.ndim > 1 and obj.index.identical(pandas.RangeIndex(len(obj)))
         return _table(_columns_of(pandas.DataFrame(obj)), format, [] if counts_rows else _levels_of(obj.index))
     return None if isinstance(obj, type) else _represented(obj)
 

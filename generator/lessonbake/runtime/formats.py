@@ -70,7 +70,8 @@ def _builtin(value: Any) -> Any:
 
 
 def _refuse_non_values(value: Any) -> None:
-    if type(value).__name__ in ("datetime64", "timedelta64") and value != value:
+    kind = type(value).__name__
+    if kind in ("NAType", "NaTType", "MaskedConstant") or (kind in ("datetime64", "timedelta64") and value != value):
         raise Unquotable(f"its value is missing, {value}", _WRAP_IT)
     value = _builtin(value)
     if value is None:
@@ -80,8 +81,6 @@ def _refuse_non_values(value: Any) -> None:
     if isinstance(value, float | complex | Decimal):
         if not cmath.isfinite(value):
             raise Unquotable(f"its value is {value}", _WRAP_IT)
-    elif type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
-        raise Unquotable(f"its value is missing, {value}", _WRAP_IT)
     elif isinstance(value, Mapping):
         _refuse_non_values(list(value.values()))
     elif isinstance(value, list | tuple | Set | ValuesView | deque):
