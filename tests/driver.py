@@ -1,21 +1,44 @@
-"""Lay out a small project, run the real command on it, and read what it made."""
+"""Lay out a small project, run the command on it, and read what it made."""
 
+import atexit
 import ctypes
+import functools
+import itertools
 import json
 import os
 import resource
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from html.parser import HTMLParser
 from pathlib import Path
 
 import psutil
+import warm
 
 REPOSITORY = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-P", "-m", "lessonbake"]
+_SECONDS_FOR_A_COMMAND = 120
+# One command and the next never share a hash seed, so a site that depends on a set's order still fails a comparison.
+_TWINS = itertools.cycle(range(3))
+
+
+@functools.cache
+def _warm_parents():
+    folder = tempfile.mkdtemp(prefix="warm-")
+    atexit.register(shutil.rmtree, folder)
+    return warm.Parents(folder, os.getpid())
+
+
+def _usual_environment():
+    return {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GITHUB_"))}
+
+
+def _text_file():
+    return tempfile.TemporaryFile("w+", encoding="utf-8")
 
 
 def run(code, options=""):
@@ -67,15 +90,21 @@ class Html(HTMLParser):
 
 
 class Project:
+    """Its commands are forks of a warm Python (see warm.py), unless only a new process would show what is tested."""
+
     def __init__(self, root):
         self.root, self.site = root, root / "site"
-        self.environment = {
-            name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GITHUB_"))
-        }
+        self.environment = _usual_environment()
         self._for_running = dict(self.environment)
         self.environment |= {"LESSONBAKE_OFFLINE": "1", "LESSONBAKE_CACHE": str(root.parent / "user cache")}
         self._restrictions = []
+        self._is_cold = False
         (root / "content").mkdir(parents=True)
+
+    def cold(self):
+        """Its commands are new processes, as a user's are."""
+        self._is_cold = True
+        return self
 
     def capped(self, kind, most):
         """Its commands run under this limit of the module `resource`."""
@@ -130,6 +159,7 @@ class Project:
         return self
 
     def start(self, *arguments, **options):
+        """Always a new process, which a test may signal."""
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         if self._restrictions:
             options["preexec_fn"] = lambda: [restrict() for restrict in self._restrictions]
@@ -138,12 +168,36 @@ class Project:
         )
 
     def command(self, *arguments, typed=""):
+        status, out, err = (self._as_new_process if self._needs_new_process else self._as_fork)(arguments, typed)
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    @property
+    def _needs_new_process(self):
+        usual, own = (warm.read_at_start(each) for each in (_usual_environment(), self.environment))
+        changed = {name for name, _ in usual.items() ^ own.items()} - {"LESSONBAKE_RUNNER"}  # which has its own parents
+        return bool(self._is_cold or self._restrictions or changed)
+
+    def _as_new_process(self, arguments, typed):
         with self.start(*arguments, stdin=subprocess.PIPE) as process:
             try:
-                out, err = process.communicate(typed, timeout=120)
+                out, err = process.communicate(typed, timeout=_SECONDS_FOR_A_COMMAND)
             finally:
                 process.kill()
-        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+        return process.returncode, out, err
+
+    def _as_fork(self, arguments, typed):
+        parent = _warm_parents().connect(["lessonbake"], self.environment, next(_TWINS))
+        with _text_file() as stdin, _text_file() as out, _text_file() as err:
+            stdin.write(typed)
+            stdin.seek(0)
+            with warm.Fork(parent, [*COMMAND, *arguments], self.environment, stdin, out, err, self.root) as process:
+                try:
+                    process.wait(_SECONDS_FOR_A_COMMAND)
+                finally:
+                    process.kill()
+            out.seek(0)
+            err.seek(0)
+            return process.returncode, out.read(), err.read()
 
     def build(self, index=None, files=None):
         """The home page of a build that must succeed."""

@@ -1,4 +1,4 @@
-"""What the command prints, and its exit status."""
+"""What the real command prints, and its exit status."""
 
 import os
 import pty
@@ -7,7 +7,13 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import pytest
 from driver import run
+
+
+@pytest.fixture
+def project(project):
+    return project.cold()
 
 
 def test_every_problem_is_shown_as_a_compiler_would(project):

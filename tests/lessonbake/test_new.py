@@ -11,7 +11,7 @@ from lessonbake.commands import new
 
 
 def test_a_new_project_passes_check_and_builds(project):
-    done = project.command("new", ".")
+    done = project.cold().command("new", ".")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Wrote content/lessons/dice.lock" in done.stdout
     assert project.problems("check --strict", status=0) == []
@@ -56,7 +56,7 @@ def test_the_tutorial_does_what_it_says(project):
     text = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
     lesson, exercise = re.findall(r"^````markdown\n(.*?)^````\n", text, re.M | re.S)
     reports = re.findall(r"^```text\n(.*?)^```\n", text, re.M | re.S)
-    assert project.command("new", ".").returncode == 0
+    assert project.cold().command("new", ".").returncode == 0
     listing = re.search(r"```yaml\n(.*?)\n```", text, re.S)[1]
     project.write({"site.yaml": re.sub(" +lessons: .*", listing, project.source("site.yaml"))})
     project.accept(files={"lessons/heights.md": f"{lesson}\n{exercise}"})
