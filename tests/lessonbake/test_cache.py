@@ -262,13 +262,13 @@ def test_warnings_outlast_the_build_that_found_them(project):
     assert project.problems("build", status=0) == first[1:]
 
 
-def test_links_reach_across_a_site_too_large_to_hold_at_once(project):
+def test_links_reach_across_a_site_too_large_to_hold_at_once(project, tmp_path):
     files = {f"{n:03}.md": f"# Page {n}\n[](229.md#end)" for n in range(229)}
     files["001.md"] += "\n" + run("import os\nos.system('echo once >> $COUNT')")
-    project.environment["COUNT"] = str(project.root / "count")
+    project.environment["COUNT"] = str(tmp_path / "count")
     assert project.build("# Home", files | {"229.md": "# Last {{ 1 }}\n## The end {#end}"}).shows("Page 228 Last 1")
     assert project.page("001").shows("The end")
-    assert (project.root / "count").read_text() == "once\n"
+    assert (tmp_path / "count").read_text() == "once\n"
     assert len(project.fail(files={"229.md": "# Last"})) == 229
 
 

@@ -1,5 +1,6 @@
 """Results by content: a job is run only if no stored result for it still holds."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -33,7 +34,11 @@ def key_of(job: Job) -> str:
 class Results:
     def __init__(self, store: Store, runner: Runner, surroundings: Surroundings, tools: dict[str, str]) -> None:
         self._store, self._runner, self._surroundings = store, runner, surroundings
-        self._tools = {**tools, "the limit on memory has changed": str(runner.memory_limit)}
+        self._tools = {
+            **tools,
+            "the limit on memory has changed": str(runner.memory_limit),
+            "`shared` has changed": repr([os.path.basename(path) for path in runner.shared]),  # a project may move
+        }
 
     def obtain(
         self,

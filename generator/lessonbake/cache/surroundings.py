@@ -22,7 +22,7 @@ Digests = dict[str, tuple[Signature, str]]
 _LARGE_BYTES = 1_000_000
 # C code reads these, or a library does before any program starts, so no program is seen to.
 _READ_UNSEEN = re.compile(
-    r"TZ|LANG(UAGE)?|LC_.*|SOURCE_DATE_EPOCH|(NPY|NUMPY|OPENBLAS|MKL|MPL|PANDAS)_?.*|LESSONBAKE_RUNNER|PYTHON(?!PATH|DONTWRITE).*"
+    r"TZ|LANG(UAGE)?|LC_.*|SOURCE_DATE_EPOCH|(NPY|NUMPY|OPENBLAS|MKL|MPL|PANDAS)_?.*|LESSONBAKE_(RUNNER|FILES)|PYTHON(?!PATH|DONTWRITE).*"
 )
 _WORDS = {
     "contents": "{} has changed",
@@ -32,6 +32,7 @@ _WORDS = {
     "module": "the module {} has appeared or gone",
     "shadows": "a module with a library's name has appeared in or gone from {}",
     "target": "the link {} leads elsewhere",
+    "link": "the link {} leads elsewhere",
     "day": "it may use today's date, which has changed",
     "variable": "the environment variable {} has changed",
 }
@@ -75,7 +76,7 @@ class Surroundings:
 
     def __init__(self, project: Path, known: Mapping[str, tuple[Signature, str]]) -> None:
         """`known` is the last build's `large_files`, which saves reading those that nobody has touched."""
-        self._project, self._known = project, known
+        self._project, self._known = project.resolve(), known
         self._environment = program_environment()
         self._found: dict[tuple[str, str], str] = {}
         self.large_files: Digests = {}
@@ -100,10 +101,10 @@ class Surroundings:
         path = os.path.join(self._project, subject)
         signature = settled_signature(path) if aspect == "contents" else None
         if not signature or signature[2] < _LARGE_BYTES:
-            return observe.path(aspect, path, (str(self._project),))
+            return observe.path(aspect, path, str(self._project))
         known_signature, known = self._known.get(subject, (None, ""))
         self.large_files[subject] = (
             signature,
-            known if known_signature == signature else observe.path(aspect, path, (str(self._project),)),
+            known if known_signature == signature else observe.path(aspect, path, str(self._project)),
         )
         return self.large_files[subject][1]

@@ -79,7 +79,7 @@ def bake(
         return runner.run(jobs, lambda index, _: progress.advance(trials[index][0].page.path))
 
     with Runner(project, environment) as runner:
-        runner.memory_limit = site.settings.memory
+        runner.follow(site, outcome.problems)
         in_order = runner.run(plan.jobs(lists_numbers), lambda index, _: progress.advance(runs[index].page.path))
         results = dict(zip(runs, in_order, strict=True))
         figures = gather_figures(plan, results, runner.run, outcome.problems)

@@ -53,7 +53,7 @@ def build(
             progress.begin("Reading pages")
             outcome = Outcome()
             site = read_site(project, outcome.problems, target.has_drafts)
-            runner.memory_limit = site.settings.memory
+            runner.follow(site, outcome.problems)
             obtainer = Results(store, runner, surroundings, now)
             builder = _Builder(project, site, target, before, folder, obtainer, surroundings, runner, progress, outcome)
             try:

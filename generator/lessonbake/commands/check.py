@@ -77,7 +77,7 @@ def _try_other_seeds(project: Path, site: Site, baked: Baked, seeds: int, progre
     published = {path: figures.values for path, figures in baked.figures.items()}
     outcome.programs_run += len(jobs)
     with Runner(project) as runner:
-        runner.memory_limit = site.settings.memory
+        runner.follow(site, [])  # `bake` has reported them
         results = runner.run(jobs, lambda index, _: progress.advance(runs[index % len(runs)].page.path))
         return judge_luck(baked.plan, results, seeds, published, runner.run, outcome.problems)
 

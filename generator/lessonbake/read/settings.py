@@ -47,6 +47,7 @@ class SiteSettings(Struct, frozen=True):
     seed: int = 0
     timeout: float = USUAL_TIMEOUT
     memory: int = 2 * 10**9  # bytes, for each program
+    shared: tuple[Located, ...] = ()  # paths from content/, of which programs get no copy
     world: str = WORLDS[0]
     browser: str = "on"
     replay: bool = True
@@ -144,6 +145,7 @@ _SITE = {
     "courses": several(record(Course, _COURSE)),
     "strings": _translations,
     "memory": scalar(values.memory),
+    "shared": several(located),
     **_INHERITED,
 }
 _PAGE = {

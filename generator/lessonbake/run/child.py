@@ -17,9 +17,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from lessonbake.run import processes, reads
+from lessonbake.run import guard, processes, reads, wrapping
+from lessonbake.run.offspring import prepare_for_offspring
+from lessonbake.run.places import Places
 from lessonbake.run.reads import ReadTracker
-from lessonbake.run.writes import WriteGuard
 from lessonbake.runtime import imports, seeds
 from lessonbake.runtime.program import RunningProgram
 from lessonbake.runtime.records import (
@@ -42,16 +43,23 @@ from lessonbake.runtime.source import Source
 class Orders:
     job: Job
     folder: str  # the page's, in the scratch copy
-    scratch: str  # the copy of the project
-    project: str  # the real one
-    content: str  # the real one, wherever a link may lead
+    places: Places
     events: str
     marker: bytes
 
 
 @dataclass(frozen=True)
 class Touched:
-    """The program has written a file or started a process."""
+    """The program may write a file."""
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The program has asked for a path that it cannot be given. It fails, even if it catches the exception."""
+
+    message: str
+    advice: str
+    frames: tuple[Frame, ...]
 
 
 @dataclass(frozen=True)
@@ -65,17 +73,11 @@ def run_child(orders: Orders) -> None:
     processes.die_with_parent()
     os.chdir(orders.folder)
     os.environ["PWD"] = orders.folder
-    source = Source(orders.job.steps, orders.scratch)
+    source = Source(orders.job.steps, orders.places.copy_of(orders.places.project))
+    prepare_for_offspring(source, orders.places)
     host = _Host(orders, source)
-    imports.when_imported("multiprocessing", lambda _: _write_program(source))
     RunningProgram(orders.job, source, host).run()
     os._exit(0)
-
-
-def _write_program(source: Source) -> None:
-    """multiprocessing's spawned children import the program again, by its path."""
-    with suppress(FileExistsError), open(source.path, "x", encoding="utf-8") as file:
-        file.write(source.text)
 
 
 class _Host:
@@ -84,24 +86,29 @@ class _Host:
         self._events = open(orders.events, "ab", buffering=0)  # noqa: SIM115
         self._read_aside = Reads()
         self._stream = os.dup(1)  # a program may redirect its own
-        self._guard = WriteGuard(orders.scratch, orders.content, lambda: self._send(Touched()))
-        job = orders.job
-        self._tracker = (
-            ReadTracker(job, orders.scratch, orders.project, source.is_authors) if job.is_for_cache else None
-        )
-        heard, hear = reads.HEARD, self._hear
+        self._guard = guard.Guard(orders.places, lambda: self._send(Touched()), self._refuse)
+        imports.when_imported("multiprocessing", lambda _: self._guard.touch())  # it spawns with no audit event
+        self._tracker = ReadTracker(orders.job, orders.places, source.is_authors) if orders.job.is_for_cache else None
+        heard, hear = guard.HEARD | reads.HEARD, self._hear
         sys.addaudithook(lambda event, arguments: event in heard and hear(event, arguments))  # on every `id()`, so lean
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._say_where)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self._tracker:
+        if wrapping.is_looking_away():
+            return
+        frame = sys._getframe(2)
+        with wrapping.looking_away():
+            if self._tracker and event in reads.HEARD:
+                self._tracker.hear(event, arguments, wrapping.caller(frame))
             self._guard.hear(event, arguments)
-        elif not self._tracker.is_busy:
-            frame = sys._getframe(2)
-            with self._tracker.looking_away():
-                self._tracker.hear(event, arguments, frame)
-                self._guard.hear(event, arguments)
+
+    def _refuse(self, message: str, advice: str) -> None:
+        self._send(self._reads())
+        self._send(Refused(message, advice, self._frames(sys._getframe())))
+
+    def _frames(self, innermost: FrameType | None) -> tuple[Frame, ...]:
+        return self._source.frames(reversed(list(traceback.walk_stack(innermost))))
 
     def _reads(self) -> Reads:
         return self._tracker.reads() if self._tracker else Reads()
@@ -118,7 +125,7 @@ class _Host:
             event = replace(event, files=self._tracker.files())
         self._send(event)
 
-    def _send(self, event: Event | Touched | Reached | Reads) -> None:
+    def _send(self, event: Event | Touched | Refused | Reached | Reads) -> None:
         data, written = pickle.dumps(event), 0
         with suppress(OSError):
             written = self._events.write(data)
@@ -128,7 +135,7 @@ class _Host:
 
     def _say_where(self, _: int, frame: FrameType | None) -> None:
         self._send(self._reads())
-        self._send(Reached(self._source.frames(reversed(list(traceback.walk_stack(frame))))))
+        self._send(Reached(self._frames(frame)))
 
     def ask_for_input(self) -> None:
         """There is nobody to ask."""

@@ -2,19 +2,11 @@
 
 import os
 import re
-import sysconfig
-from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
-import bugbot
-import lessonbake
 from lessonbake.run import observe
+from lessonbake.run.places import Places, is_within
 from lessonbake.runtime.records import Reads
-
-_STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
-_OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
-_INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
-_READS_FROM_C = ("_dbm", "_gdbm", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
 
 # These cannot be watched as they happen, so they are looked for in the code.
 _COMMENT = re.compile(r"""(?m)#[^\n"']*$""")
@@ -30,9 +22,8 @@ _MAY_ASSUME_TODAY = re.compile(r"dateutil|Timestamp|to_datetime|parse_dates|date
 
 
 class Ledger:
-    def __init__(self, scratch: str, project: str) -> None:
-        """`scratch` is the copy of the real `project`."""
-        self._scratch, self._project = scratch, project
+    def __init__(self, places: Places) -> None:
+        self._places, self._scratch, self._project = places, places.copy_of(places.project), places.project
         self._environment = dict(os.environ)
         self._seen: dict[tuple[str, str], str] = {}
         self._written: set[str] = set()
@@ -78,19 +69,23 @@ class Ledger:
         if not subjects or (aspect, subjects[0]) in self._seen or path in self._written:
             return
         found = self._listings_before_writing.get(path) if aspect == "listing" else None
-        found = found or observe.path(aspect, path, (self._scratch, self._project))
+        found = found or self._observe(aspect, path)
         if found == "device" or path.startswith(("/proc/", "/sys/")):
             self.give_up(f"it reads {path}")
         elif aspect == "contents" and path.endswith(".py") and observe.kind(path) == "file":
             with open(path, encoding="utf-8", errors="replace") as file:
-                self.note_code(file.read(), is_installed=bool(_INSTALLED.search(path)))
+                self.note_code(file.read(), is_installed=bool(observe.INSTALLED.search(path)))
         self._seen |= {(aspect, subject): found for subject in subjects}
+
+    def _observe(self, aspect: str, path: str) -> str:
+        mirror = self._places.mirror
+        return observe.path(aspect, path, *((self._scratch, mirror) if is_within(path, mirror) else (self._project,)))
 
     def _subjects(self, path: str) -> list[str]:
         """The names under which a later build is to look at it."""
-        if (path + os.sep).startswith(self._scratch + os.sep):
+        if is_within(path, self._places.mirror):
             return [os.path.relpath(path, self._scratch)]
-        if path.startswith(os.path.dirname(self._scratch)) or path == os.devnull or _is_covered_by_versions(path):
+        if is_within(path, self._places.base) or path == os.devnull or observe.is_covered_by_versions(path):
             return []
         # One in the real project may have been reached by a path that moves with the project.
         return [path, os.path.relpath(path, self._project)] if path.startswith(self._project + os.sep) else [path]
@@ -98,23 +93,17 @@ class Ledger:
     def note_write(self, typed: Any) -> None:
         """What it finds there later depends on what was there at first."""
         path = os.path.abspath(os.fsdecode(typed))
-        if path.startswith(self._scratch + os.sep) and path not in self._written:
+        if is_within(path, self._places.mirror) and path not in self._written:
             folder = os.path.dirname(path)
             self.note("kind", folder)
             self.note("contents", path)
             if folder not in self._listings_before_writing:
-                self._listings_before_writing[folder] = observe.path("listing", folder, (self._scratch,))
+                self._listings_before_writing[folder] = self._observe("listing", folder)
             if observe.kind(path) != "folder":
                 self._written.add(path)
 
     def note_module(self, name: str, file: str) -> None:
-        if name in _READS_FROM_C or (file.endswith(tuple(EXTENSION_SUFFIXES)) and not _is_covered_by_versions(file)):
+        if observe.may_use_files_unseen(name, file):
             self.lose_sight(f"it uses {name.partition('.')[0]}, whose compiled code may read files unseen")
         elif file:
             self.note("contents", file)
-
-
-def _is_covered_by_versions(path: str) -> bool:
-    if installed := _INSTALLED.search(path):
-        return installed[1] is None or installed[1] in observe.KNOWN_PACKAGES
-    return path.startswith((*_STANDARD_LIBRARY, *_OUR_PACKAGES))

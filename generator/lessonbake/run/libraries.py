@@ -42,12 +42,21 @@ class LibraryFinder:
                 return self._needed_by([text], page.parent)
         return None
 
-    def _needed_by(self, waiting: list[str], folder: Path) -> Libraries:
+    def code_of(self, job: "Job") -> str:
+        """With that of its helpers."""
+        code, folder = [step.code for step in job.steps], self._content / job.folder
+        return "\n".join([*code, *(self._helper(folder / f"{word}.py") for word in self._imported(code[:], folder))])
+
+    def _imported(self, waiting: list[str], folder: Path) -> set[str]:
         words: set[str] = set()
         while waiting:
             found = set(re.findall(r"\w+", " ".join(_IMPORT.findall(waiting.pop())))) - words
             words |= found
             waiting += [self._helper(folder / f"{word}.py") for word in found]
+        return words
+
+    def _needed_by(self, code: list[str], folder: Path) -> Libraries:
+        words = self._imported(code, folder)
         libraries = {library for word in words for library in _LOADED_FOR.get(word, ())}
         if "matplotlib.pyplot" in libraries and (folder / "matplotlibrc").exists():  # which it reads as it loads
             libraries.remove("matplotlib.pyplot")

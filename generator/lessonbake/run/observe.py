@@ -5,13 +5,18 @@ A program's process observes its scratch copy, and a later build the real projec
 
 import hashlib
 import os
+import re
 import stat
 import sys
+import sysconfig
 import time
 from collections.abc import Callable
+from importlib.machinery import EXTENSION_SUFFIXES
 
-from lessonbake.layout import CACHE, CONTENT
-from lessonbake.read.clutter import is_clutter
+import bugbot
+import lessonbake
+from lessonbake.layout import CONTENT
+from lessonbake.run.places import holds_packages, is_hidden, is_within
 
 # Their files are covered by their versions, and their C code opens no file except through Python.
 _KNOWN_BY_VERSION = """
@@ -21,7 +26,22 @@ _KNOWN_BY_VERSION = """
 """
 KNOWN_PACKAGES = frozenset({*_KNOWN_BY_VERSION.split(), *sys.stdlib_module_names})
 MISSING = "missing"
-_NOT_IN_SCRATCH = {"__pycache__", CACHE}
+INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
+
+_STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
+_OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
+_OPENS_FROM_C = ("_dbm", "_gdbm", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
+
+
+def is_covered_by_versions(path: str) -> bool:
+    if installed := INSTALLED.search(path):
+        return installed[1] is None or installed[1] in KNOWN_PACKAGES
+    return path.startswith((*_STANDARD_LIBRARY, *_OUR_PACKAGES))
+
+
+def may_use_files_unseen(module: str, file: str | None) -> bool:
+    is_compiled = str(file).endswith(tuple(EXTENSION_SUFFIXES))
+    return module in _OPENS_FROM_C or (is_compiled and not is_covered_by_versions(str(file)))
 
 
 def kind(path: str) -> str:
@@ -49,17 +69,19 @@ def _details(path: str) -> str:
     return f"{status.st_mtime_ns} {status.st_size} {status.st_mode}" if found == "file" else str(status.st_mtime_ns)
 
 
-def _names(path: str, projects: tuple[str, ...]) -> list[str]:
-    """Without what the scratch copy leaves out, which it can do only in a folder that it copies and does not link."""
+def _names(path: str, project: str) -> list[str]:
+    """Without what the scratch copy leaves out."""
     real = os.path.realpath(path)
-    is_copied = any(
-        real == top or (real + os.sep).startswith(os.path.realpath(os.path.join(top, CONTENT)) + os.sep)
-        for top in projects
-    )
+    is_at_top, is_in_content = real == project, is_within(real, os.path.realpath(os.path.join(project, CONTENT)))
     try:
         with os.scandir(path) as entries:
-            kept = (entry for entry in entries if not (is_copied and is_clutter(entry.name)))
-            return sorted(entry.name + "/" * entry.is_dir() for entry in kept if entry.name not in _NOT_IN_SCRATCH)
+            kept = (entry for entry in entries if not is_hidden(entry.name, is_at_top, is_in_content))
+            kinds = ((entry, os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()) for entry in kept)
+            return sorted(
+                entry.name + "/" * is_folder
+                for entry, is_folder in kinds
+                if not (is_folder and holds_packages(entry.path))
+            )
     except OSError:
         return [f"/{kind(path)}"]
 
@@ -91,14 +113,19 @@ def day() -> str:
     return time.strftime("%F", time.localtime())
 
 
-def path(aspect: str, subject: str, projects: tuple[str, ...] = ()) -> str:
-    """`projects` are the folders that stand for the project, within which a link's target is relative."""
+def path(aspect: str, subject: str, project: str, mirror: str = "") -> str:
+    """`project` is the real one or its copy, and `mirror` is what a copy puts before every real path."""
     if aspect == "listing":
-        return digest("\0".join(_names(subject, projects)))
+        return digest("\0".join(_names(subject, project)))
+    if aspect == "link":
+        try:
+            return os.readlink(subject).removeprefix(mirror)
+        except (OSError, ValueError):
+            return kind(subject)
     if aspect != "target":
         return _ASPECTS[aspect](subject)
     real = os.path.realpath(subject)
-    return next((os.path.relpath(real, top) for top in projects if (real + os.sep).startswith(top + os.sep)), real)
+    return os.path.relpath(real, project) if is_within(real, project) else real.removeprefix(mirror)
 
 
 _ASPECTS: dict[str, Callable[[str], str]] = {

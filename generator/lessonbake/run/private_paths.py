@@ -1,58 +1,114 @@
 """Take this machine's paths out of a Result. They are nobody else's business, and differ from build to build."""
 
+import functools
 import os
 import re
+import site
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from lessonbake.layout import CONTENT
-from lessonbake.run import scratch
+from lessonbake.run import places
+from lessonbake.run.libraries import LibraryFinder
 from lessonbake.run.texts import with_texts_changed
 from lessonbake.runtime.records import Job, Output, Picture, Result
 
 _SEPARATOR = r"(?:/|\\\\?)"  # a Windows path's are doubled in a repr
+_START, _END = r"(?<![\w.])", r"(?![\w-]|\.\w)"
+_NAME = re.compile(r"""[^/\\\n'"]{0,255}""")
+_ASKS_FOR_HOME = re.compile(r"\bhome\(|expanduser|\bHOME\b|USERPROFILE|\bpw_dir\b|~/")
+# As a warning and a traceback name it.
+_SOURCE_FILE = re.compile(rf"""{_START}(?:[A-Za-z]:)?[/\\][^\n":]{{1,500}}?\.py(?=:\d+: |", line \d)""")
 
 
 class PrivatePaths:
     """Make it before the first program runs, while `tempfile` still names the system's folder."""
 
     def __init__(self, project: Path) -> None:
-        self._any_scratch = _pattern(Path(tempfile.gettempdir()).resolve() / scratch.PREFIX) + r"\w{8}" + _SEPARATOR
-        packages = Path(__file__).parents[2]
-        folders = {sysconfig.get_path(name): "" for name in ("stdlib", "purelib", "platlib")}
-        folders |= {str(packages): "", str(project): "", os.path.expanduser("~"): "~"}
+        self._project = project.resolve()
+        self._any_scratch = _pattern(Path(tempfile.gettempdir()).resolve() / places.PREFIX) + r"\w{8}" + _SEPARATOR
+        libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+        libraries += [*filter(os.path.isabs, sys.path), site.getusersitepackages(), str(Path(__file__).parents[2])]
+        folders = {**dict.fromkeys([*libraries, str(project), str(self._project)], ""), os.path.expanduser("~"): "~"}
         if sys.prefix != sys.base_prefix:
             folders[sys.prefix] = ".venv"
         self._folders = {path: folders[path] for path in sorted(folders, key=len, reverse=True) if len(path) > 3}
 
     def removed_from(self, result: Result, job: Job) -> Result:
         """Paths in the page's folder become relative to it. One that the program spells out is left alone."""
-        copy = self._any_scratch + scratch.COPY
         code = "".join(step.code for step in job.steps)
-        stand_ins = {
-            copy + _SEPARATOR + _pattern(Path(CONTENT, job.folder)): "",
-            copy: "",
-            self._any_scratch + scratch.TEMPORARY: "/tmp",
-            **{_pattern(Path(path)): stand_in for path, stand_in in self._folders.items() if path not in code},
-        }
-        anything = re.compile(
-            rf"(?<![\w.])(?:{'|'.join(f'({path})' for path in stand_ins)})(?![\w-]|\.\w)({_SEPARATOR})?"
-        )
-        by_group = list(stand_ins.values())
-
-        def shortened(found: re.Match[str]) -> str:
-            *paths, separator = found.groups()
-            stand_in = next(stand_in for path, stand_in in zip(paths, by_group, strict=True) if path)
-            return stand_in + (separator or "") if stand_in else "" if separator else "."
+        asks_for_home = functools.cache(lambda: self._asks_for_home(job))
+        folders = {path: stand_in for path, stand_in in self._folders.items() if path not in code}
 
         def without_paths(text: str) -> str:
-            return anything.sub(shortened, text) if "/" in text or "\\" in text else text
+            if "/" not in text and "\\" not in text:
+                return text
+            text = _SOURCE_FILE.sub(_from_its_package, self._without_scratch(text, job))
+            for path in folders:
+                text = re.sub(rf"{_START}{_pattern(Path(path))}{_END}({_SEPARATOR})?", shortener(path), text)
+            return text
+
+        def shortener(path: str) -> Callable[[re.Match[str]], str]:
+            return lambda found: (
+                _shortened(folders[path], found)
+                if _goes_on_into(path, found) or (folders[path] == "~" and asks_for_home())
+                else found[0]
+            )
 
         steps = tuple(replace(step, outputs=tuple(map(_without_comments, step.outputs))) for step in result.steps)
         return with_texts_changed(replace(result, steps=steps), without_paths)
+
+    def _without_scratch(self, text: str, job: Job) -> str:
+        """What is outside the project gets its real path."""
+        if places.PREFIX not in text:
+            return text
+        mirror = self._any_scratch + places.MIRROR
+        copy = mirror + _pattern(Path(os.path.splitdrive(self._project)[1]))
+        stand_ins = {
+            copy + _SEPARATOR + _pattern(Path(CONTENT, job.folder)): "",
+            copy: "",
+            self._any_scratch + places.TEMPORARY: "/tmp",
+        }
+        for pattern, stand_in in stand_ins.items():
+            text = re.sub(rf"{pattern}{_END}({_SEPARATOR})?", functools.partial(_shortened, stand_in), text)
+        return re.sub(mirror, lambda _: self._project.drive, text)
+
+    def _asks_for_home(self, job: Job) -> bool:
+        """Then a path in the home folder is this machine's even if there is no such file."""
+        content = self._project / CONTENT
+        texts = [LibraryFinder(content).code_of(job)]
+        texts += [question.expression for step in job.steps for question in step.questions]
+        if job.given:  # by other programs, whose code is not in this job
+            pages = filter(Path.is_file, (content / job.folder).glob("*.md"))
+            texts += [page.read_text(errors="replace") for page in pages if os.access(page, os.R_OK)]
+        return any(map(_ASKS_FOR_HOME.search, texts))
+
+
+def _shortened(stand_in: str, found: re.Match[str]) -> str:
+    separator = found[1]
+    return stand_in + (separator or "") if stand_in else "" if separator else "."
+
+
+def _goes_on_into(folder: str, found: re.Match[str]) -> bool:
+    """Whether the text names that folder or something in it, and is not just data that begins in the same way."""
+    rest = _NAME.match(found.string, found.end())
+    name = rest[0] if rest and found[1] else ""
+    ends = [sign.start() for sign in re.finditer(r"[^\w-]", name) if sign.start()]  # a name may hold spaces
+    return any(os.path.lexists(os.path.join(folder, name[:end])) for end in (len(name), *ends))
+
+
+def _from_its_package(found: re.Match[str]) -> str:
+    """A library may be anywhere, as an editable install is."""
+    if not os.path.isfile(path := found[0]) or any(places.is_within(path, folder) for folder in sys.path if folder):
+        return path
+    top = os.path.dirname(path)
+    while os.path.isfile(os.path.join(top, "__init__.py")) and top != os.path.dirname(top):
+        top = os.path.dirname(top)
+    return os.path.relpath(path, top)
 
 
 def _without_comments(output: Output) -> Output:

@@ -8,17 +8,17 @@ import os
 import random
 import re
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
 from urllib.parse import unquote
 
 from lessonbake.run import observe
+from lessonbake.run.guard import CHANGES, LISTS, STARTS
 from lessonbake.run.ledger import Ledger
-from lessonbake.run.writes import CHANGES, STARTS
+from lessonbake.run.places import Places
+from lessonbake.run.wrapping import LOOKS, Before, Wrapper, looking_away, wrap
 from lessonbake.runtime.records import Job, Reads
 
 _AUTHOR = "the author"
@@ -31,7 +31,7 @@ _UNSEEN = {
     **dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], "it calls C code through ctypes"),
     **dict.fromkeys(["os.link", "os.symlink"], "it makes a link to a file"),
 }
-HEARD = frozenset({*_UNSEEN, *CHANGES, "os.listdir", "os.scandir", "os.chdir", "sqlite3.connect"})
+HEARD = frozenset({*_UNSEEN, *CHANGES, *LISTS})
 _CLOCKS = ("time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns", "process_time")
 _CALENDARS = ("asctime", "ctime", "gmtime", "localtime", "strftime")
 _ONLY_WAIT_OR_LOG = {"asyncio", "concurrent", "logging", "matplotlib", "queue", "selectors", "threading"}
@@ -52,22 +52,22 @@ _WANT_ONLY_KIND = re.compile(
 
 
 class ReadTracker:
-    def __init__(self, job: Job, scratch: str, project: str, is_authors: Callable[[str], bool]) -> None:
-        """`scratch` is the copy of the real `project`, and the current folder is the page's in it."""
-        self._ledger, self._is_authors = Ledger(scratch, project), functools.cache(is_authors)
+    def __init__(self, job: Job, places: Places, is_authors: Callable[[str], bool]) -> None:
+        """The current folder is the page's, in the scratch copy."""
+        self._ledger, self._is_authors = Ledger(places), functools.cache(is_authors)
         self._folder = os.getcwd()
         self._modules_before, self._path_before = set(sys.modules), set(sys.path)
-        self._own_work = threading.local()
         for step in job.steps:
             self._ledger.note_code("\n".join([step.code, *(question.expression for question in step.questions)]))
-        self._ledger.note("shadows", self._folder)
-        self._ledger.note("kind", "matplotlibrc")  # which matplotlib looks for as it loads, perhaps before the fork
+        with looking_away():
+            self._ledger.note("shadows", self._folder)
+            self._ledger.note("kind", "matplotlibrc")  # which matplotlib looks for as it loads, perhaps before the fork
         self._wrap_what_hooks_miss()
         sys.meta_path.insert(0, self)
 
     def reads(self) -> Reads:
         """Call it at the end: it looks at the modules that have been loaded."""
-        with self.looking_away():
+        with looking_away():
             for name in sys.modules.keys() - self._modules_before:
                 self._ledger.note_module(
                     name, str(getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "")
@@ -76,18 +76,6 @@ class ReadTracker:
 
     def files(self) -> frozenset[str]:
         return self._ledger.reads().files
-
-    @contextmanager
-    def looking_away(self) -> Iterator[None]:
-        was_busy, self._own_work.is_busy = self.is_busy, True
-        try:
-            yield
-        finally:
-            self._own_work.is_busy = was_busy
-
-    @property
-    def is_busy(self) -> bool:
-        return getattr(self._own_work, "is_busy", False)
 
     def _asker(self, frame: FrameType | None) -> str | None:
         """The package that is asking, or _AUTHOR. None if it is our own code, or a known package as it loads."""
@@ -144,18 +132,15 @@ class ReadTracker:
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         """Finds nothing, but notes where the import will look."""
-        with self.looking_away():
+        with looking_away():
             for folder in map(str, path or sys.path):
                 is_covered = folder in self._path_before or (folder == self._folder and name in observe.KNOWN_PACKAGES)
                 if not is_covered:  # by the record of what is installed, or by "shadows"
                     self._ledger.note("module", os.path.join(folder, name.rpartition(".")[2]))
 
     def _wrap_what_hooks_miss(self) -> None:
-        checks = [(os.path, name) for name in ("exists", "isdir", "isfile") if sys.platform == "win32"]  # which are C
-        for module, name in [(os, "stat"), (os, "lstat"), (os, "access"), *checks]:
-            wrapper = self._wrap(module, name, self._hear_stat)
-            for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-                supported.update([wrapper] if wrapper.__wrapped__ in supported else [])
+        for module, name in LOOKS:
+            self._wrap(module, name, self._hear_stat)
         for name in (*_CLOCKS, *_CALENDARS):
             self._wrap(time, name, self._hear_clock)
         for module in (os, random):
@@ -163,26 +148,26 @@ class ReadTracker:
         for name in {"cpu_count", "getlogin", "getpid", "uname"} & {*dir(os)}:
             self._wrap(os, name, self._hear_machine)
         kind: Any = type(os.environ)
-        get, iterate = kind.__getitem__, self._watched(kind.__iter__, self._hear_all)
+        get, iterate = kind.__getitem__, Wrapper(kind.__iter__, self._telling(self._hear_all, "__iter__"))
         kind.__getitem__ = lambda environment, name: get(environment, self._ledger.note_variable(name))
         kind.__iter__ = property(lambda environment: functools.partial(iterate, environment))
 
-    def _wrap(self, module: Any, name: str, hear: "_Listener") -> "_Watched":
-        wrapper = self._watched(getattr(module, name), hear)
-        wrapper.__module__, wrapper.name = module.__name__, name
-        setattr(module, name, wrapper)
-        return wrapper
+    def _wrap(self, module: Any, name: str, hear: "_Listener") -> None:
+        wrap(module, name, self._telling(hear, name))
 
-    def _watched(self, function: Callable[..., Any], hear: "_Listener") -> "_Watched":
+    def _telling(self, hear: "_Listener", name: str) -> Before:
         def before(arguments: tuple[Any, ...], frame: FrameType) -> None:
-            if not self.is_busy and not self._ledger.untracked and (asker := self._asker(frame)):
-                with self.looking_away():
-                    hear(function.__name__, arguments, asker, frame)
+            if not self._ledger.untracked and (asker := self._asker(frame)):
+                with looking_away():
+                    hear(name, arguments, asker, frame)
 
-        return _Watched(function, before)
+        return before
 
     def _hear_stat(self, name: str, arguments: tuple[Any, ...], asker: str, frame: FrameType) -> None:
         if not arguments or not isinstance(arguments[0], str | bytes | os.PathLike):
+            return
+        if name == "readlink":
+            self._ledger.note("link", arguments[0])
             return
         callers = [name, frame.f_code.co_name, frame.f_back.f_code.co_name if frame.f_back else ""]
         is_direct = self._is_authors(frame.f_code.co_filename)
@@ -216,23 +201,3 @@ def _is_sizing_up(asker: str | None, path: str) -> bool:
 
 
 _Listener = Callable[[str, tuple[Any, ...], str, FrameType], None]
-
-
-class _Watched:
-    """Not a function, because the builtin that it stands for does not turn into a method in a class."""
-
-    def __init__(self, function: Callable[..., Any], before: Callable[[tuple[Any, ...], FrameType], None]) -> None:
-        self.__wrapped__, self._before = function, before
-        self.name = ""
-        self.__name__, self.__doc__ = function.__name__, function.__doc__
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        self._before((*arguments, *filter(None, [options.get("path")])), sys._getframe(1))
-        return self.__wrapped__(*arguments, **options)
-
-    def __reduce__(self) -> str:
-        """Pickle finds it by name, as it would the builtin."""
-        return self.name
-
-    def __repr__(self) -> str:
-        return repr(self.__wrapped__)

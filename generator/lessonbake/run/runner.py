@@ -18,10 +18,12 @@ from typing import TYPE_CHECKING, Self
 
 from lessonbake.layout import CONTENT
 from lessonbake.run.libraries import Libraries, LibraryFinder
+from lessonbake.run.places import PREFIX, TO_MAKE_ROOM
 from lessonbake.run.processes import BUILD_VARIABLE, stop_worker
-from lessonbake.run.scratch import PREFIX, TO_MAKE_ROOM
 
 if TYPE_CHECKING:
+    from lessonbake.problems import Problem
+    from lessonbake.read.model import Site
     from lessonbake.runtime.records import Job, Result
 
 # A dot product's last bits depend on how many threads share it.
@@ -52,7 +54,8 @@ def program_environment(overrides: Mapping[str, str] | None = None) -> dict[str,
 class Runner:
     """Use it in a `with`, which ends every worker and all that they started. Workers stay warm until then."""
 
-    memory_limit: int  # in bytes; set it before `run`, once the site's settings are known
+    memory_limit: int  # in bytes
+    shared: tuple[str, ...]  # real paths
 
     def __init__(self, project: Path, environment: Mapping[str, str] | None = None) -> None:
         """`environment` overrides the one that programs otherwise get."""
@@ -78,6 +81,12 @@ class Runner:
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers:
             worker.release()
+
+    def follow(self, site: Site, problems: list[Problem]) -> None:
+        """Call it before `run`, once the site's settings are known."""
+        from lessonbake.run.shared import shared_paths
+
+        self.memory_limit, self.shared = site.settings.memory, shared_paths(self._project, site, problems)
 
     def run(
         self,
@@ -166,7 +175,7 @@ class Runner:
             except OSError as error:
                 return _never_ran(f"could not start: {error.strerror}")
             self._idle = [other for other in self._idle if other is not worker]
-        result = worker.run(self._generation, self.memory_limit, task.job)
+        result = worker.run(self._generation, self.memory_limit, self.shared, task.job)
         with self._lock:
             task.worker = None
             if not task.is_abandoned and worker.is_alive:
@@ -216,11 +225,11 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, generation: int, memory_limit: int, job: Job) -> Result:
+    def run(self, generation: int, memory_limit: int, shared: tuple[str, ...], job: Job) -> Result:
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            pickle.dump((generation, memory_limit, job), self._process.stdin)
+            pickle.dump((generation, memory_limit, shared, job), self._process.stdin)
             self._process.stdin.flush()
             result: Result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):

@@ -1,116 +1,110 @@
 """A worker's copy of the project, in which its programs run, and which is put right after each of them."""
 
 import os
-import shutil
-import stat
+import sys
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from lessonbake.layout import CACHE, CONTENT, SITE
-from lessonbake.read.clutter import is_clutter
+from lessonbake.layout import CONTENT
+from lessonbake.run import mounts
+from lessonbake.run.copies import Copy, remove
+from lessonbake.run.overlays import Overlays, can_overlay
+from lessonbake.run.places import TEMPORARY, Places, is_within
+from lessonbake.run.survey import Survey
 from lessonbake.signatures import Signature, signature
-
-PREFIX, COPY, TEMPORARY = "lessonbake-", "project", "tmp"
-TO_MAKE_ROOM = "The environment variable TMPDIR can name a folder for them on another disk."
-
-_LEFT_OUT = {"__pycache__"}
-_LEFT_OUT_AT_TOP = {SITE, CACHE}
-_LINKED = {".git", ".venv", "node_modules"}  # large, and not the lesson's own
-
-
-def link(path: Path, target: Path) -> None:
-    with suppress(PermissionError if os.name != "nt" else OSError):  # Windows grants links only in Developer Mode
-        path.symlink_to(target, target_is_directory=target.is_dir())
 
 
 class Scratch:
-    """content/ is copied, so that not even a child process or C code can change it. The rest is linked."""
+    """Overlays where the system allows them, and otherwise a plain copy. Only what is shared leads to a real file."""
 
     def __init__(self, project: Path, base: Path) -> None:
-        """`base` is an empty folder, which leaving the `with` removes."""
-        self.real_project = project
-        self.real_content = (project / CONTENT).resolve()
-        self.base = base.resolve()
-        self.project = self.base / COPY
-        self._laid: dict[str, Signature] = {}
-        self._originals: dict[str, Signature] = {}
-        self._watched: list[str] = []
-        self.is_touched = True  # set it when Python sees a program write a file or start a process
+        """`base` is an empty folder, which leaving the `with` removes. Make it before any thread starts."""
+        self._project, self._base = os.path.realpath(project), os.path.realpath(base)
+        self._temporary = os.path.join(self._base, TEMPORARY)
+        self._copy = Copy()
+        self._overlays: Overlays | None = None
+        self._watched: dict[str, Signature] = {}
+        self.is_touched = False  # set it when a program may have written a file
+        self.refresh(())
+        self._may_mount = (
+            sys.platform == "linux"
+            and os.environ.get("LESSONBAKE_FILES") != "copy"
+            and (os.geteuid() != 0 or can_overlay(Survey(self.places)))  # or root could not even read others' files
+            and mounts.go_private()
+        )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.chdir(self.base.parent)
+        os.chdir(os.path.dirname(self._base))
+        self._unmount()
         with suppress(OSError):
-            _remove(str(self.base))
+            remove(self._base)
+
+    def refresh(self, shared: tuple[str, ...]) -> None:
+        """Call it when the real files may have changed. `shared` are real paths."""
+        self._unmount()
+        self.places = Places(self._base, self._project, os.path.realpath(os.path.join(self._project, CONTENT)), shared)
+        self._is_laid = False
 
     def make_ready(self) -> None:
-        """Writes from C, which set no `is_touched`, are found by looking at every folder and data file.
-
-        Pages are too many to look at after each program, and are not what C libraries write.
-        """
-        if not self.is_touched and all(signature(path) == self._laid[path] for path in self._watched):
-            return
+        if not self._is_laid:
+            self._lay_afresh()
+        elif self._may_be_changed():
+            self._put_right()
         self.is_touched = False
-        temporary = self.base / TEMPORARY
-        _remove(str(temporary))
-        temporary.mkdir()
-        tempfile.tempdir = os.environ["TMPDIR"] = str(temporary)
-        self._lay_folder(self.real_project, self.project, is_top=True)
-        self._laid = {path: laid for path, laid in self._laid.items() if os.path.lexists(path)}
-        self._watched = [path for path in self._laid if not path.endswith((".md", ".lock"))]
 
-    def _lay_folder(self, source: Path, copy: Path, is_top: bool = False) -> None:
-        if copy.is_symlink() or not copy.is_dir():
-            _remove(str(copy))
-            copy.mkdir()
-        copy.chmod(0o755)
-        left_out = _LEFT_OUT | (_LEFT_OUT_AT_TOP if is_top else set())
-        wanted = {name for name in os.listdir(source) if name not in left_out and not is_clutter(name)}
-        for name in set(os.listdir(copy)) - wanted:
-            _remove(str(copy / name))
-        with os.scandir(source) as entries:
-            for entry in sorted((entry for entry in entries if entry.name in wanted), key=lambda entry: entry.name):
-                if is_top and entry.name == CONTENT:
-                    self._lay_folder(self.real_content, copy / entry.name)
-                elif not is_top and _is_folder_to_copy(entry):
-                    self._lay_folder(Path(entry), copy / entry.name)
-                else:
-                    self._lay_file(entry, os.path.join(copy, entry.name), is_linked=is_top)
-        os.utime(copy, ns=(0, source.stat().st_mtime_ns))
-        self._laid[str(copy)] = signature(str(copy))
+    def written(self) -> Iterator[tuple[str, Path]]:
+        """The files under content/ that the last program made or wrote to, by any means, in order.
 
-    def _lay_file(self, source: os.DirEntry[str], copy: str, is_linked: bool) -> None:
-        original = signature(source.path)
-        if copy in self._laid and (signature(copy), original) == (self._laid[copy], self._originals.get(copy)):
-            return
-        self._originals[copy] = original
-        _remove(copy)
-        if not is_linked and source.is_file(follow_symlinks=False) and os.access(source, os.R_OK):
-            with suppress(FileNotFoundError):  # an editor's, gone already
-                shutil.copy2(source, copy)
-        elif (real := Path(os.path.realpath(source))).is_relative_to(self.real_content):
-            link(Path(copy), self.project / CONTENT / real.relative_to(self.real_content))
+        Each is a POSIX path relative to content/, and where to read it until the next `make_ready` or `refresh`.
+        """
+        content = self.places.copy_of(self.places.content)
+        if self._overlays:
+            found = self._overlays.changed_files(self.places.content)
         else:
-            link(Path(copy), real)
-        self._laid[copy] = signature(copy)
+            found = self._copy.changed_files(content) if self._may_be_changed() else iter(())
+        return ((Path(path).relative_to(content).as_posix(), Path(path)) for path in sorted(found))
 
+    def _may_be_changed(self) -> bool:
+        if self._overlays.are_changed() if self._overlays else self.is_touched:
+            return True
+        return any(signature(path) != laid for path, laid in self._watched.items())
 
-def _is_folder_to_copy(entry: os.DirEntry[str]) -> bool:
-    return entry.is_dir(follow_symlinks=False) and entry.name not in _LINKED and os.access(entry, os.R_OK | os.X_OK)
+    def _lay_afresh(self) -> None:
+        survey, self._overlays = Survey(self.places), None
+        if self._may_mount and can_overlay(survey):
+            try:
+                self._overlays = Overlays(survey)
+                self._copy.follow(survey, self._overlays.folders)
+                self._put_right()
+            except OSError:  # a disk that cannot be overlaid, or a mount inside the project
+                self._unmount()
+                self._overlays = None
+        if not self._overlays:
+            self._copy.follow(survey, ())
+            self._put_right()
+        self._is_laid = True
 
+    def _put_right(self) -> None:
+        self._unmount()
+        remove(self._temporary)
+        os.mkdir(self._temporary)
+        os.utime(self._temporary, ns=(0, 0))  # so that a change shows, however soon it comes
+        tempfile.tempdir = os.environ["TMPDIR"] = self._temporary
+        self._copy.put_right()
+        watched = list(self._copy.laid)
+        if self._overlays:
+            self._overlays.mount()
+        else:  # in case a write sets no `is_touched`. The rest are too many to look at after every program.
+            content = self.places.copy_of(self.places.content)
+            watched = [path for path in watched if is_within(path, content) and not path.endswith((".md", ".lock"))]
+        self._watched = {path: signature(path) for path in (self._temporary, *watched)}
 
-def _remove(path: str) -> None:
-    with suppress(FileNotFoundError):
-        if stat.S_ISDIR(os.lstat(path).st_mode):
-            os.chmod(path, 0o700)  # a program may have left its folders read-only
-            for folder, subfolders, _ in os.walk(path):
-                for subfolder in (Path(folder, name) for name in subfolders):
-                    if not subfolder.is_symlink():
-                        subfolder.chmod(0o700)
-            shutil.rmtree(path)
-        else:
-            os.unlink(path)
+    def _unmount(self) -> None:
+        if self._overlays:
+            self._overlays.unmount()

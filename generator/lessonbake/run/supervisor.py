@@ -14,12 +14,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
-from lessonbake.layout import CONTENT
-from lessonbake.run import processes
-from lessonbake.run.child import Orders, Reached, Touched, run_child
+from lessonbake.run import observe, processes
+from lessonbake.run.child import Orders, Reached, Refused, Touched, run_child
 from lessonbake.run.memory import MemoryWatch
 from lessonbake.run.oversize import TO_DRAW_LESS, oversize
-from lessonbake.run.scratch import TO_MAKE_ROOM, Scratch
+from lessonbake.run.places import TO_MAKE_ROOM
+from lessonbake.run.scratch import Scratch
 from lessonbake.runtime.records import (
     MAX_PRINTED_BYTES,
     Answered,
@@ -49,13 +49,12 @@ _SECONDS_TO_SAY_WHERE = 0.3
 def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors: Sequence[int] = ()) -> Result:
     """`private_descriptors` are the worker's own, which a forked program must not hold."""
     scratch.make_ready()
+    places = scratch.places
     orders = Orders(
         job,
-        folder=str(scratch.project / CONTENT / job.folder),
-        scratch=str(scratch.project),
-        project=str(scratch.real_project),
-        content=str(scratch.real_content),
-        events=str(scratch.base / "events"),
+        folder=os.path.normpath(os.path.join(places.copy_of(places.content), job.folder)),
+        places=places,
+        events=os.path.join(places.base, "events"),
         marker=b"\0" + os.urandom(12).hex().encode() + b"\0",
     )
     with open(orders.events, "w+b") as events:
@@ -71,8 +70,15 @@ def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors
         finally:
             status = processes.end(process)
         listener.join(1)
-    scratch.is_touched = transcript.touched_files
+    scratch.is_touched = transcript.touched_files or _is_unseen_code_loaded()
     return transcript.result(status)
+
+
+@functools.cache
+def _is_unseen_code_loaded() -> bool:
+    """Whether every fork starts with compiled code that can write files by itself, as pandas brings pyarrow."""
+    files = ((name, getattr(module, "__dict__", {}).get("__file__")) for name, module in list(sys.modules.items()))
+    return any(observe.may_use_files_unseen(name, file) for name, file in files)
 
 
 def _start(orders: Orders, output: int, to_close: Sequence[int]) -> processes.Process:
@@ -162,15 +168,15 @@ class _Transcript:
             message = f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables, with their data"
             self.fail(message, f"Draw fewer. {TO_DRAW_LESS}")
 
-    def _next_event(self) -> Event | Touched | Reached | Reads | None:
+    def _next_event(self) -> Event | Touched | Refused | Reached | Reads | None:
         try:
-            event: Event | Touched | Reached | Reads = pickle.load(self._events)
+            event: Event | Touched | Refused | Reached | Reads = pickle.load(self._events)
         except (EOFError, pickle.UnpicklingError):  # only a part of it was written
             self.fail("ran out of room for temporary files", f"Make room. {TO_MAKE_ROOM}")
             return None
         return event
 
-    def _take(self, event: Event | Reached | Reads) -> None:
+    def _take(self, event: Event | Refused | Reached | Reads) -> None:
         match event:
             case StepEnded():
                 outputs = tuple(self._outputs)
@@ -184,6 +190,8 @@ class _Transcript:
                 self._asking, self.deadline = None, time.monotonic() + self._seconds_left
             case Reads():
                 self._reads = event
+            case Refused():
+                self._ending = Failure(self._current_step, event.message, event.advice, event.frames)
             case Finished() | Failure() | Reached():
                 self._ending = event
             case _ if slip := oversize(event):

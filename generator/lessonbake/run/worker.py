@@ -1,4 +1,4 @@
-"""A warm parent: takes pickled jobs on stdin, each with the generation of the project's files and a limit on memory.
+"""A warm parent: takes pickled jobs on stdin, each with the generation of the project's files and the site's rules.
 
 It runs each in a process of its own, and answers on stdout.
 """
@@ -30,16 +30,17 @@ def serve(project: Path, base: Path, libraries: Libraries) -> None:
     processes.adopt_orphans()
     with Scratch(project, base) as scratch, ExitStack() as on_leaving:
         on_leaving.callback(processes.end_orphans)
-        os.chdir(scratch.base)
+        os.chdir(base)
         if processes.CAN_FORK:
             _load(libraries)
         private_paths = PrivatePaths(project)
         gc.enable()
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
-        generation = 0
+        generation = None
         while True:
-            wanted, memory_limit, job = pickle.load(jobs)
-            scratch.is_touched |= wanted != generation  # the author has saved something
+            wanted, memory_limit, shared, job = pickle.load(jobs)
+            if (wanted, shared) != (generation, scratch.places.shared):  # the author has saved something
+                scratch.refresh(shared)
             generation = wanted
             result = supervise(job, scratch, memory_limit, (jobs.fileno(), results.fileno()))
             result = private_paths.removed_from(_with_reruns(job, result, scratch, memory_limit), job)

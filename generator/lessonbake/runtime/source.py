@@ -27,8 +27,11 @@ class Source:
         self._steps = steps
         self._offsets = [0, *itertools.accumulate(step.code.count("\n") for step in steps)]
         self._flags = 0
-        # Tracebacks, warnings and `inspect` all read linecache, so hidden code is blank there.
-        lines = ["\n" if step.hidden else line + "\n" for step in steps for line in step.code.split("\n")[:-1]]
+        self.stand_in_for_file()
+
+    def stand_in_for_file(self) -> None:
+        """Tracebacks, warnings and `inspect` all read linecache, so hidden code is blank there."""
+        lines = ["\n" if step.hidden else line + "\n" for step in self._steps for line in step.code.split("\n")[:-1]]
         linecache.cache[self.path] = (len(self.text), None, lines, self.path)
 
     def compile(self, index: int) -> tuple[CodeType, CodeType | None]:
