@@ -150,7 +150,7 @@ def test_nesting_past_the_limit_is_refused_and_not_dropped(project):
 
 def test_what_markdown_would_drop_or_show_as_typed(project):
     slips = {
-        "| a |\n|---|\n| $P(A|B)$ |": "more cells than the header",
+        "| a |\n|---|\n| one | two |": "more cells than the header",
         "Text[^note]\n\n[^notes]: Used[^notes].": "Did you mean `[^notes]`?",
         "Text[^a]\n\n[^a]: One.\n\n[^a]: Two.": "already written on line 3",
         "The <code> tag gives {{ 1 }}.": "left open",

@@ -1,6 +1,7 @@
+import json
 import re
 
-from driver import assert_problems, run
+from driver import Html, assert_problems, run
 
 
 def formulas(page):
@@ -104,3 +105,51 @@ def test_tex_that_would_lose_or_leak_something(project):
     assert [words for problem, words in zip(problems, slips.values(), strict=True) if words not in problem] == []
     page = project.build("Costs $5. <!-- in US$ --> $$\n{{f(x)}} % a comment\n$$")
     assert page.text == "index Costs $5. f(x)"
+
+
+def test_a_line_break_is_never_lost(project):
+    rows = r"\begin{gathered}x = 1 \\ 2x = 5\end{gathered}"
+    same = {
+        r"$$x = 1 \\ 2x = 5$$": f"$${rows}$$",
+        r"$x = 1 \newline 2x = 5$": f"${rows}$",
+        "$$\nx = 1 \\\\[2pt] % not \\begin{this} & that\n2x = 5 \\\\ % last $$": f"$${rows}$$",
+        r"$$x &= 1 \\* y &= 2$$": r"$$\begin{aligned}x &= 1 \\ y &= 2\end{aligned}$$",
+        r"$$\begin{equation}1 \\ 2\end{equation}$$": r"$$\begin{gather}1 \\ 2\end{gather}$$",
+        r"$\begin{matrix}1 & 2 \\[1em] 3\end{matrix} \\ [0, 1]$": (
+            r"$\begin{gathered}\begin{matrix}1 & 2 \\ 3\end{matrix} \\ [0, 1]\end{gathered}$"
+        ),
+    }
+    found = formulas(project.build(run("1") + "".join(f"{ours}\n\n{plain}\n\n" for ours, plain in same.items())))
+    assert len(found) == 2 * len(same)
+    assert found[::2] == found[1::2]
+    assert found[0].count("<mtr>") == 2
+    assert f"$${rows}$$\n\n$${rows}$$" in notebook_prose(project)
+    assert_problems(
+        project.fail("$$\na\n\\boxed{1 \\\\ 2}\n$$\n\n$a & b$"),
+        ("index.md:3", r"\begin{gathered}"),
+        ("index.md:6", r"write `\&`"),
+    )
+
+
+def notebook_prose(project):
+    cells = json.loads(project.published()["_notebooks/index.ipynb"])["cells"]
+    return "".join(cell["source"] for cell in cells)
+
+
+def test_bars_in_a_table(project):
+    table = r"""
+| Cost ($) | Price ($) | $|y|$ |
+|---|---|---|
+| $5 | 6$ | $P(A | B)$ |
+|$7|8$|`$\|$` a \| b|
+| $P(A|B)$ | ${{ 1 \| 2 }} \Vert v \Vert$ |
+|$\left|x\right|$|$$|z|$$|c|
+"""
+    page = project.build(run("1") + table)
+    cells = [Html(f"<main>{cell}").text for cell in re.findall(r"<t[hd]>(.*?)</t[hd]>", page.markup, re.DOTALL)]
+    assert cells == [
+        *("Cost ($)", "Price ($)", "|y|", "$5", "6$", "P(A|B)", "$7", "8$", "$|$ a | b"),
+        *("P(A|B)", "3‖v‖", "", "|x|", "|z|", "c"),
+    ]
+    assert r"| $\vert y\vert$ |" in notebook_prose(project)
+    assert_problems(project.fail("| a |\n|-|\n| $\\|v\\|$ |"), ("index.md:3", "Write `|`", "`\\Vert`"))

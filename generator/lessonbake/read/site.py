@@ -12,6 +12,7 @@ from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
 from lessonbake.read.clutter import is_clutter
+from lessonbake.read.conflicts import merge_conflicts
 from lessonbake.read.model import Lesson, Page, Site, address_of
 from lessonbake.read.page import read_page
 from lessonbake.read.settings import SiteSettings, is_draft, read_site_settings
@@ -62,6 +63,9 @@ def read_site(project: Path, problems: list[Problem], with_drafts: bool = False)
             unreadable.add(path)
         elif not with_drafts and is_draft(text, settings):
             drafts.add(path)
+        elif conflicts := merge_conflicts(f"{CONTENT}/{path}", text):  # whatever else is wrong may follow from them
+            problems += conflicts
+            unreadable.add(path)
         else:
             texts[path] = text
     if not texts and not unreadable:
@@ -103,17 +107,20 @@ def _read_text(content: Path, path: str, problems: list[Problem]) -> str | None:
 
 
 def _text_or_problems(content: Path, path: str) -> str | list[Problem]:
-    """For a file whose problems matter only if it is used."""
+    """For a YAML file, whose problems matter only if it is used."""
     problems: list[Problem] = []
     text = _read_text(content, path, problems)
-    return problems if text is None else text
+    return problems if text is None else merge_conflicts(f"{CONTENT}/{path}", text) or text
 
 
 def _read_settings(content: Path, files: list[str], worlds: WorldFiles, problems: list[Problem]) -> SiteSettings:
     for path in files:
         if path.lower() in (SETTINGS, "site.yml") and path != SETTINGS:
             problems.append(Problem(f"{CONTENT}/{path}", 1, "this file would be ignored", f"Rename it `{SETTINGS}`."))
-    text = (_read_text(content, SETTINGS, problems) if SETTINGS in files else None) or ""
+    text = _text_or_problems(content, SETTINGS) if SETTINGS in files else ""
+    if not isinstance(text, str):
+        problems += text
+        text = ""
     settings = read_site_settings(f"{CONTENT}/{SETTINGS}", text, problems)
     if not is_world_file(settings.world):
         return settings

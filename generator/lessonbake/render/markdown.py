@@ -11,9 +11,11 @@ from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Link, Quote
 from lessonbake.render.links import Destination, is_elsewhere
 from lessonbake.render.mathml import as_tex, filled
+from lessonbake.render.tex_rows import in_rows
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=>|\+(?: |$)|-(?: |-*$)|=+$))", re.MULTILINE)
+_BAR = re.compile(r"(\\(?:text|begin\{array\})\{[^{}]*\})|\|")  # or what holds one as a character
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
 # `as_tex` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
@@ -32,7 +34,7 @@ class InlineWriter:
         """With no `page_url`, a link within the site could lead nowhere, so only its words are kept."""
         self._figures, self._follow, self._page_url = figures, follow, page_url
 
-    def write(self, tokens: Sequence[Token]) -> str:
+    def write(self, tokens: Sequence[Token], is_in_table: bool = False) -> str:
         parts, link_ends = [], []
         for index, token in enumerate(tokens):
             if token.type == "link_open":
@@ -41,10 +43,10 @@ class InlineWriter:
                 parts.append((url and "[") + escaped(name))
                 link_ends.append(url and f"](<{url}>)")
             else:
-                parts.append(link_ends.pop() if token.type == "link_close" else self.token(token))
+                parts.append(link_ends.pop() if token.type == "link_close" else self.token(token, is_in_table))
         return "".join(parts)
 
-    def token(self, token: Token) -> str:
+    def token(self, token: Token, is_in_table: bool = False) -> str:
         figures, meta = self._figures, token.meta
         match token.type:
             case "text":
@@ -58,7 +60,7 @@ class InlineWriter:
             case "hardbreak":
                 return "  \n"
             case "tex":
-                return self._tex(token)
+                return self._tex(token, is_in_table)
             case "html_inline" | "html_block":
                 return "".join(map(self._html, meta["pieces"]))
             case "image":
@@ -78,8 +80,10 @@ class InlineWriter:
             return html.escape(self._url(self._follow(piece)))
         return piece if isinstance(piece, str) else html.escape(self._figures.value(piece))
 
-    def _tex(self, token: Token) -> str:
-        tex = "".join(as_tex(filled(token.meta["phrase"], self._figures)))
+    def _tex(self, token: Token, is_in_table: bool) -> str:
+        tex = in_rows("".join(as_tex(filled(token.meta["phrase"], self._figures))))
+        if is_in_table:  # where Markdown would end the cell at a bar
+            tex = _BAR.sub(lambda found: found[1] or "\\vert ", tex).rstrip()
         dollars = "$$" if token.meta["display"] else "$"
         return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
 
@@ -114,7 +118,7 @@ class BlockWriter:
     def add(self, token: Token) -> None:
         match token.type:
             case "inline" | "lesson_card":
-                self._add_text(self._inline.write(token.children or []))
+                self._add_text(self._inline.write(token.children or [], is_in_table=self._row is not None))
             case "heading_open":
                 self._opening = "#" * int(token.tag[1]) + " "
             case "alert_title_open":

@@ -12,6 +12,7 @@ from math_core import LatexError, LatexToMathML
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Slip
 from lessonbake.read.model import Phrase
+from lessonbake.render.tex_rows import in_rows
 from lessonbake.runtime.spelling import did_you_mean
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
@@ -61,9 +62,11 @@ def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
     if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
         advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
         raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
-    tex = _SELF_NUMBERING.sub(r"\1*}", tex)  # numbers come from labels alone, or there would be two series
+    tex = _SELF_NUMBERING.sub(r"\1*}", in_rows(tex))  # numbers come from labels alone, or there would be two series
     try:
         mathml = _converter().convert_with_local_state(tex, displaystyle=display).translate(_UNSHELTER)
+        # Only some browsers draw a <menclose>, so the theme does, and they must not draw it a second time.
+        mathml = mathml.replace("<menclose notation=", "<mrow data-notation=").replace("</menclose>", "</mrow>")
         return mathml.replace(_OVERLINE, _OVERLINE.replace("<mo", '<mo class="rule"'))
     except LatexError as error:
         offset, _, reason = str(error).partition(": ")
@@ -71,6 +74,10 @@ def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
         advice = "If this is not maths, write the dollar signs as `\\$`."
         if unknown:
             advice = did_you_mean(unknown[1], (f"\\{name}" for name in _COMMON_COMMANDS.split()), advice)
+        elif reason.startswith('Found "\\\\"'):
+            advice = "Inside braces or brackets, put the lines between `\\begin{gathered}` and `\\end{gathered}`."
+        elif reason.startswith('Found "&"'):
+            advice = f"`&` lines up rows that end in `\\\\`; for the sign itself, write `\\&`. {advice}"
         message = f"this TeX cannot be typeset: {reason[0].lower()}{reason[1:].removesuffix('.')}"
         raise BadTex(message, advice, unknown[1] if unknown else "", tex.count("\n", 0, int(offset))) from None
 

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 
 from lessonbake.browser.kit import Kit
 from lessonbake.figures.gather import Figures
+from lessonbake.layout import CONTENT, TEMPLATES
 from lessonbake.problems import Problem
+from lessonbake.read.conflicts import merge_conflicts
 from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import FolderSpellings, folded
 from lessonbake.render.frame import Frame
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
 from lessonbake.render.outlines import Outline, Outlines, outline_of
+from lessonbake.render.theme import FOLDER as THEME_FOLDER
 from lessonbake.render.theme import Theme
 
 if TYPE_CHECKING:
@@ -43,11 +46,22 @@ class SiteRenderer:
 
     def shared_files(self, linked: Linked, problems: list[Problem]) -> dict[str, bytes]:
         """Those that belong to no page. A 404 page or a sitemap that is `linked` takes the place of the theme's."""
+        problems += self._conflicts()
         listings = listing_files(self._frame, Outlines(self._find_outline), problems)
         replaced = {path.casefold().partition("/")[0] for path in linked} & {NOT_FOUND, SITEMAP}
         return {".nojekyll": b"", **self._theme.files} | {
             path: data for path, data in listings.items() if path not in replaced
         }
+
+    def _conflicts(self) -> Iterator[Problem]:
+        """In the author's templates and stylesheets, which every page is made with."""
+        theme, content = self._theme, self._frame.site.content
+        files = {f"{TEMPLATES}/{name}": data for name, data in theme.templates}
+        files |= {TEMPLATES + path.removeprefix(THEME_FOLDER): data for path, data in theme.files.items()}
+        files |= {f"{CONTENT}/{path}": (content / path).read_bytes() for path in self.branding.styles}
+        for file, data in files.items():
+            if file.endswith((".html", ".css", ".js")):
+                yield from merge_conflicts(file, data.decode(errors="replace"))
 
 
 def clashes(made: Iterable[str], linked: Linked) -> Iterator[Problem]:

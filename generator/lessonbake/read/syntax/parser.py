@@ -5,7 +5,7 @@ import functools
 from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from lessonbake.read.syntax import claims, containers, quotes, strays, tex
+from lessonbake.read.syntax import claims, containers, links, quotes, strays, tables, tex
 from lessonbake.read.syntax.tokens import MAX_NESTING, with_offset
 
 
@@ -19,7 +19,7 @@ def lesson_markdown() -> MarkdownIt:
     markdown = github_markdown()
     block, inline = markdown.block.ruler, markdown.inline.ruler
     ends_others = ["paragraph", "reference", "blockquote", "list"]
-    block.at("table", quotes.table_with_quotes, {"alt": ["paragraph", "reference"]})
+    block.at("table", tables.table_with_pipes, {"alt": ["paragraph", "reference"]})
     block.before("table", "block_tex", tex.block_tex, {"alt": ends_others})
     block.before("table", "container_line", containers.container_line, {"alt": ends_others})
     markdown.core.ruler.after("block", "pair_containers", containers.pair_containers)
@@ -30,6 +30,6 @@ def lesson_markdown() -> MarkdownIt:
     inline.at("autolink", with_offset(rules_inline.autolink, "link_open"))
     inline.at("html_inline", with_offset(rules_inline.html_inline, "html_inline"))
     inline.before("link", "claim", claims.claim)
-    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, strays.stray):
+    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, strays.stray, links.near_link):
         inline.push(rule.__name__, rule)
     return markdown

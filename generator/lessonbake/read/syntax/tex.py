@@ -13,6 +13,7 @@ from lessonbake.read.tex_size import MAX_LENGTH, too_large
 
 _MOST_DOLLARS_INSIDE = 20  # or each of a run of them would search as far as a formula can reach
 _PIECE = re.compile(r"\\.|[{}$`]|<!--", re.DOTALL)
+_DOLLAR_OR_CODE = re.compile(r"\\.|\$|(`++).{0,2000}?(?<!`)\1(?!`)|`+")
 _LABEL = r"(?:[ \t]*\{\s*\#(?P<label>[^{}]*?)\s*\})?"
 _DISPLAY = re.compile(rf"\$\$(?P<tex>(?:\\.|(?!\$\$)[^\\]){{1,{MAX_LENGTH}}}+)\$\${_LABEL}", re.DOTALL)
 _NOTABLE = re.compile(
@@ -39,6 +40,17 @@ def inline_tex(state: StateInline, silent: bool) -> bool:
     if end is None:
         return False
     return take(state, silent, end + 1 - start, "tex", tex=text[start + 1 : end], display=False, label=None)
+
+
+def formulas_in(line: str) -> Iterator[tuple[int, int]]:
+    """Where each would start and end, for a rule that must know before the inline ones have run."""
+    position = 0
+    while found := _DOLLAR_OR_CODE.search(line, position):
+        start, position = found.span()
+        if display := _DISPLAY.match(line, start):
+            yield start, (position := display.end())
+        elif found[0] == "$" and (end := _closing_dollar(line, start, start + MAX_LENGTH)):
+            yield start, (position := end + 1)
 
 
 def _closing_dollar(text: str, start: int, limit: int) -> int | None:
