@@ -1,17 +1,16 @@
 """`lessonbake.display`: put an object on the page."""
 
 import base64
+import hashlib
 import numbers
-import sys
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lessonbake.runtime import formats, pyplot
+from lessonbake.runtime import pyplot, tables
 from lessonbake.runtime.records import Output, Picture, Rich, Table
-
-Format = str | Mapping[str, str] | None
-_Columns = Sequence[tuple[Any, list[Any]]]
+from lessonbake.runtime.tables import Format
 
 _REPRESENTATIONS = {  # best first
     "text/html": "_repr_html_",
@@ -22,6 +21,9 @@ _REPRESENTATIONS = {  # best first
     "text/latex": "_repr_latex_",
 }
 _SUFFIXES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg"}
+# A Styler draws its ids at random. scikit-learn counts them from 1 in each program, so two on a page would clash.
+_RANDOM_ID = re.compile(r'<table id="(T_[0-9a-f]{5})"')
+_COUNTED_ID = re.compile(r"\bsk-(?:container|estimator)-id-\d+")
 
 
 @dataclass
@@ -40,10 +42,15 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
 
     `format` is a quote's format, such as ".2f", for each column of numbers that are not all integers; or a dict
     of formats by column. `alt` describes a picture to those who cannot see it, and `caption` makes it a numbered
-    figure or table. Anything else, and everything outside a lesson, is printed.
+    figure or table. Anything else, and everything outside a lesson, is printed. A format that cannot apply is an error.
     """
+    specs = format.values() if isinstance(format, Mapping) else [format]
+    if not all(isinstance(spec, str | None) for spec in specs):
+        raise TypeError('display()\'s format must be text, such as ".2f", or a dict of such formats by column')
+    if format and tables.is_styler(obj):
+        obj, format = tables.restyled(obj, format, screen.language), None
     if screen.show is None:
-        print(obj)
+        print(_as_text(obj, format))
         return
     for name, text in (("alt", alt), ("caption", caption)):
         if not isinstance(text, str | None):
@@ -52,7 +59,7 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
     if output is None:
         if caption or alt:
             raise TypeError(f"display() prints a {type(obj).__name__} as text, which takes no alt or caption")
-        print(_cell(obj, format) if isinstance(format, str) else obj)
+        print(_as_text(obj, format))
     elif isinstance(output, Table):
         screen.show(replace(output, caption=caption))
     else:
@@ -71,59 +78,35 @@ def display_last_value(value: object) -> None:
 
 
 def _as_output(obj: Any, format: Format) -> Picture | Table | Rich | None:
+    if table := tables.as_table(obj, format, screen.language):
+        return table
+    if isinstance(obj, type) or (format and isinstance(obj, numbers.Number)):  # sympy's numbers can draw themselves
+        return None
     if figure := pyplot.whole_figure(obj):
         pyplot.close(figure)  # or it would be shown again at the end of the block
-        return pyplot.take_picture(figure)
-    if isinstance(obj, list | tuple) and obj and all(isinstance(row, Mapping) for row in obj):
-        names = dict.fromkeys(key for row in obj for key in row)
-        return _table([(name, [row.get(name) for row in obj]) for name in names], format)
-    pandas = sys.modules.get("pandas")
-    if pandas and format and isinstance(obj, pandas.DataFrame | pandas.Series):
-        counts_rows = obj.ndim > 1 and obj.index.identical(pandas.RangeIndex(len(obj)))
-        return _table(_columns_of(pandas.DataFrame(obj)), format, [] if counts_rows else _levels_of(obj.index))
-    return None if isinstance(obj, type) else _represented(obj)
+    output = pyplot.take_picture(figure) if figure else _represented(obj)
+    if output and format:
+        raise _no_format_for(obj)
+    return output
 
 
-def _levels_of(index: Any) -> _Columns:
-    return [(name or "", list(index.get_level_values(level))) for level, name in enumerate(index.names)]
+def _as_text(obj: Any, format: Format) -> str:
+    if tables.is_styler(obj):
+        return str(obj.to_string())
+    if not format:
+        return str(obj)
+    if table := tables.as_table(obj, format, screen.language):
+        return "\n".join("\t".join(row) for row in (table.header, *table.rows))
+    if not isinstance(format, str):
+        raise _no_format_for(obj)
+    return tables.cell(obj, format, screen.language)
 
 
-def _columns_of(frame: Any) -> _Columns:
-    return [
-        (" ".join(map(str, name)).strip() if isinstance(name, tuple) else name, list(column))
-        for name, column in frame.items()
-    ]
-
-
-def _table(data: _Columns, format: Format, labels: _Columns = ()) -> Table:
-    """`labels` come first, and take a format only by name."""
-    columns = [*labels, *data]
-    names = [name for name, _ in columns]
-    if isinstance(format, Mapping) and (unknown := [name for name in format if name not in names]):
-        raise ValueError(f"display() has a format for {unknown[0]!r}, but the columns are {names}")
-
-    def cells(position: int, name: Any, values: list[Any]) -> list[str]:
-        if isinstance(format, Mapping):
-            return [_cell(value, format.get(name, "")) for value in values]
-        is_exact = position < len(labels) or all(isinstance(value, numbers.Integral | None) for value in values)
-        return [_cell(value, format if format and _is_number(value) and not is_exact else "") for value in values]
-
-    return Table(
-        header=tuple(map(str, names)),
-        rows=tuple(zip(*(cells(position, *column) for position, column in enumerate(columns)), strict=True)),
-        numeric=tuple(all(value is None or _is_number(value) for value in values) for _, values in columns),
+def _no_format_for(obj: object) -> TypeError:
+    return TypeError(
+        f"display() cannot put this format on a {type(obj).__name__}."
+        " Remove it, or display a list of dicts, a DataFrame, a Series or a Styler"
     )
-
-
-def _cell(value: object, spec: str) -> str:
-    try:
-        return "" if value is None else formats.formatted(value, spec, screen.language)
-    except formats.Unquotable as refusal:
-        raise ValueError(f"in display(), {refusal}") from None
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Number) and not isinstance(value, bool)
 
 
 def _represented(obj: Any) -> Picture | Rich | None:
@@ -132,13 +115,24 @@ def _represented(obj: Any) -> Picture | Rich | None:
         if not (data := bundle.get(mime) or _call(obj, method)):
             continue
         if mime not in _SUFFIXES:
-            return Rich(mime.removeprefix("text/"), str(data))  # type: ignore[arg-type]
+            return Rich(mime.removeprefix("text/"), _with_own_ids(str(data)))  # type: ignore[arg-type]
         if mime == "image/svg+xml":  # a notebook puts it inline, where it needs no namespace; a file does
             namespace = "" if "xmlns=" in data else ' xmlns="http://www.w3.org/2000/svg"'
             data = data.replace("<svg", "<svg" + namespace, 1).encode()
         picture = base64.b64decode(data) if isinstance(data, str) else bytes(data)
         return Picture(picture, _SUFFIXES[mime], description=f"A picture of a {type(obj).__name__}")
     return None
+
+
+def _with_own_ids(markup: str) -> str:
+    """Ids that come from the markup itself, so that they repeat, and one object's styles never reach another."""
+    drawn = list(dict.fromkeys(_RANDOM_ID.findall(markup)))
+    ids = re.compile("|".join([*drawn, _COUNTED_ID.pattern]))
+
+    def renamed(mark: str) -> str:
+        return ids.sub(lambda own: f"T_{mark}{drawn.index(own[0])}" if own[0] in drawn else f"{own[0]}-{mark}", markup)
+
+    return renamed(hashlib.sha256(renamed("").encode(errors="replace")).hexdigest()[:8])
 
 
 def _call(obj: Any, method: str, **arguments: None) -> Any:
