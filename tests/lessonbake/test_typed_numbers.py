@@ -99,3 +99,53 @@ def test_fix_leaves_a_page_that_was_saved_while_it_ran(project):
     problems = project.problems("check --fix", run(edit) + "Is 0.33.")
     assert_problems(problems, ("index.md:1", "changed while"), ("index.md:6", "is typed"))
     assert project.source("index.md").endswith("It is 0.33.")
+
+
+CLASS = run(
+    """
+    marks = list(range(3, 140))
+    total, rooms, year, classes, top = sum(marks), 3 * 4, 1900 + 87, 4 * 7, 25 * 4
+    share, percent, covered = sum(mark > 40 for mark in marks) / len(marks), 700 / 11, 0.9 + 0.048
+    mean, sizes = 311 / 7, [5 * 7, 11 * 31]
+    for step in range(60):
+        pass
+    print(17 * 29)
+    """,
+    "id=p",
+)
+
+
+def test_whole_numbers_that_were_computed_are_warned_of(project):
+    project.accept(CLASS + "137 pupils\n72% pass\n9,727 marks\n28 classes\n64%\n341\n493\n\n" + run("") + "137")
+    assert_problems(
+        project.problems("check --strict"),
+        ("index.md:10", "Write {{ len(marks) }}."),
+        ("index.md:11", "Write {{ share:.0% }}."),
+        ("index.md:12", "Write {{ total:, }}, or run"),
+        ("index.md:13", "Write {{ classes }}."),
+        ("index.md:14", "Write {{ percent:.0f }}%."),
+        ("index.md:15", "Write {{ sizes[1] }}."),
+        ("index.md:16", "prints this value"),
+        ("index.md:21", "Write {{ in p: len(marks) }}."),
+    )
+    before = project.build().text
+    project.problems("check --fix", status=0)
+    assert project.outcome["changed"] == ["content/index.md:12: 9,727 is now {{ total:, }}"]
+    assert project.build().text == before
+
+
+def test_whole_numbers_that_match_by_chance_are_not(project):
+    prose = """
+In 1987 it had 12 rooms, 100 desks, 35 hooks, 44 pegs, 59 keys and 555 books, with a 95% confidence interval.
+On 28 May, May 28, 28/5 and 2024-05-28, at 10:28, on page 137 and pp. 137-139, in Room 137, ISO 9727, the 137th, A137.
+
+28. An item
+
+Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.
+"""
+    assert warned_of(project, CLASS + prose) == []
+
+
+def test_fix_leaves_a_short_decimal(project):
+    project.accept(run("rate = 5 / 2") + "It takes 2.5 hours.")
+    assert_problems(project.problems("check --fix", status=0), ("index.md:4", "Write {{ rate:.1f }}."))

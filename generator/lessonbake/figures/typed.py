@@ -1,4 +1,4 @@
-"""Decimals typed in prose, which nothing keeps true, and the quotes that could take their place."""
+"""Numbers typed in prose, which nothing keeps true, and the quotes that could take their place."""
 
 import ast
 import bisect
@@ -18,9 +18,10 @@ from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.formats import formatted
 from lessonbake.runtime.records import Result, Text
 
-_DECIMAL = re.compile(
+_NUMBER = re.compile(
     r"""(?<![^\W_])(?<![.\\#§])(?<!\d[,:])(?<![^\W\d][-_])  # not part of a name, a longer number or a time
-        (?P<sign>(?<![\w%)])[-−])?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)\.(?P<places>\d++))(?P<exponent>[eE][-+]?\d+)?+
+        (?P<sign>(?<![\w%)])[-−])?(?P<digits>(?>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?P<places>\d++))?+)
+        (?P<exponent>[eE][-+]?\d+)?+
         (?!\.\w|/\w*\.\w*[^\W\d]|/\d{5}|\s?[ap]\.?m\b)      # nor of a date, a version, a file name or a time
         (?P<percent>%)?""",
     re.VERBOSE,
@@ -35,6 +36,15 @@ _NAMES_A_VERSION_OR_PLACE = re.compile(
         | (?:://|www\.|doi:?\s?)\S* )$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NAMES_A_THING = re.compile(
+    r"""(?: \b(?: page | pp? | line | row | column | step | room | no | number | week | year | grade | class | level
+                | seed | port | id | code )s?\.?\s+ | \b(?-i:[A-Z]{2,})\s | [/&=@\[] | \d(?:[-–]|[^\S\n]) )\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_IS_NO_COUNT = re.compile(rf"\w|[-–:/,]\d|[^\S\n]\d{{3}}\b|\s{_MONTH}|\s(?:confidence|credible|interval|level|CI\b)")
+_YEARS = range(1800, 2101)
+_MOST_SMALL, _MOST_DIGITS = 20, 20
 _HTML_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)([^>]*)>")
 _EXEMPT_ELEMENTS = re.compile(r"a|code|kbd|pre|samp|script|style|math|svg|time|h[1-6]", re.IGNORECASE)
 _MARKER = re.compile(r"7357(\d+)\.7357")
@@ -46,7 +56,7 @@ class TypedNumber(Struct, frozen=True):
     column: int
     text: str
     quotes: tuple[str, ...]  # those that would show the same text
-    rewrite: str | None  # the quote, if exactly one variable has this value
+    rewrite: str | None  # the quote, if exactly one variable has this value, and hardly by chance
     hint: str = ""
 
     def as_problem(self, file: str) -> Problem:
@@ -66,13 +76,15 @@ def typed_numbers(page: Page, runs: Sequence[Run], results: Mapping[Run, Result]
     if not page.programs:
         return []
     literals = _literals(page)
-    found = [number for number in _DECIMAL.finditer(page.body) if not _is_exempt(number, literals)]
+    found = [number for number in _NUMBER.finditer(page.body) if not _is_exempt(number, literals)]
     fences = sorted(
         (block.fence, Place(position, index))
         for position, run in enumerate(runs)
         for index, block in enumerate(run.blocks)
     )
-    return [_with_quotes(page, number, fences, runs, results) for number in _in_prose(page, found)]
+    counters = _counters(page)
+    typed = {number: each for number in found if (each := _judged(page, number, fences, counters, runs, results))}
+    return [typed[number] for number in _in_prose(page, list(typed))]
 
 
 def _literals(page: Page) -> set[float]:
@@ -89,16 +101,41 @@ def _literals(page: Page) -> set[float]:
     return literals
 
 
+def _counters(page: Page) -> set[str]:
+    """The variables of loops, which are left holding a number that nobody computed."""
+    code = "".join(block.code for program in page.programs for block in program.blocks)
+    return set(re.findall(r"\w+", " ".join(re.findall(r"^\s*for (.+?) in ", code, re.MULTILINE))))
+
+
 def _is_exempt(number: re.Match[str], literals: set[float]) -> bool:
     digits = number["digits"].replace(",", "") + (number["exponent"] or "")
     if float(digits) in literals or (number["percent"] and float(f"{float(digits) / 100:.12g}") in literals):
         return True
     before, after = (
         number.string[max(0, number.start() - 80) : number.start()],
-        number.string[number.end() : number.end() + 4],
+        number.string[number.end() : number.end() + 12],
     )
+    if not number["places"] and _is_no_count(number, before, after):
+        return True
     numbers_a_title = re.search(r"\n *(?:[-+*]|\d+[.)]) +$", before) and re.match(r" [A-Z][a-z ]", after)
     return bool(numbers_a_title or _NAMES_A_VERSION_OR_PLACE.search(before))
+
+
+def _is_no_count(number: re.Match[str], before: str, after: str) -> bool:
+    """For a whole number: it is a year, a day, a label or a list's number, or so common that any match is chance."""
+    digits = number["digits"]
+    if number["exponent"] or digits[0] == "0" or len(digits) > _MOST_DIGITS or _IS_NO_COUNT.match(after):
+        return True
+    if number["percent"]:
+        return int(digits.replace(",", "")) % 50 == 0
+    numbers_a_list = re.search(r"(?:^|\n)[ >]*$", before) and re.match(r"[.)]\s", after)
+    is_common = "," not in digits and (int(digits) <= _MOST_SMALL or int(digits) in _YEARS)
+    is_label = _NAMES_A_THING.search(before) or re.search(rf"\b{_MONTH}[a-z]*\.? $", before)
+    return bool(numbers_a_list or is_common or is_label or _significant(number) < 2)
+
+
+def _significant(number: re.Match[str]) -> int:
+    return len(number["digits"].replace(",", "").strip("0"))
 
 
 def _in_prose(page: Page, numbers: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -142,37 +179,49 @@ def _prose(tokens: Iterable[Token]) -> Iterator[str]:
             yield from [token.content] if token.type == "text" else _prose(token.children or [])
 
 
-def _with_quotes(
+def _judged(
     page: Page,
     number: re.Match[str],
     fences: Sequence[tuple[int, Place]],
+    counters: set[str],
     runs: Sequence[Run],
     results: Mapping[Run, Result],
-) -> TypedNumber:
+) -> TypedNumber | None:
+    """None for a whole number that the programs did not compute, since prose is full of those."""
     body, start = page.body, number.start()
     line, column = body.count("\n", 0, start) + 1, start - body.rfind("\n", 0, start) - 1
     above = bisect.bisect_right(fences, line, key=lambda fence: fence[0])
     home = fences[above - 1][1] if above else None
     kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
-    spec = f"{',' * (',' in number['digits'])}.{len(number['places'])}{kind}"
+    is_whole = not number["places"]
+    spec = f"{',' * (',' in number['digits'])}.{len(number['places'] or '')}{kind}"
     wanted = number[0].replace("−", "-")
-    matches = [
-        (expression, run)
-        for expression, value, run in _variables(page, home, runs, results)
-        if formatted(value, spec) == wanted
-    ]
-    variables = [match for match in matches if "[" not in match[0]]
-    quotes = [f"{{{{ {expression}:{spec} }}}}" for expression, run in variables or matches if not run]
+    is_short = is_whole and _significant(number) < 3  # so that an item of a list, or any rounded value, may match it
+    matches = []
+    for expression, value, run in _variables(page, home, runs, results):
+        if number["percent"] and is_whole and value % 1 and f"{value:.0f}%" == wanted and "[" not in expression:
+            matches.append((expression, f"{{{{ {expression}:.0f }}}}%", run))
+        elif formatted(value, spec) == wanted:
+            is_chance = is_short and ("[" in expression or (value % 1 and not number["percent"]))
+            if not (is_chance or (is_whole and expression.rpartition(".")[2] in counters)):
+                shown = spec.removesuffix(".0f") if spec.endswith(".0f") and not value % 1 else spec
+                matches.append((expression, f"{{{{ {expression}{shown and ':'}{shown} }}}}", run))
+    variables = [match for match in matches if not re.search(r"[\[(]", match[0])]
+    quotes = [quote for _, quote, run in variables or matches if not run]
     hint = ""
-    if unnamed := next(((expression, run) for expression, run in matches if run), None):
+    if unnamed := next(((expression, run) for expression, _, run in matches if run), None):
         hint = f"It is the value of `{unnamed[0]}` in {unnamed[1].name}: give that an `id=`, and quote it."
-    elif fence := _printed_at(wanted, runs, results):
+    elif (not is_short or number["percent"]) and (fence := _printed_at(wanted, runs, results)):
         hint = f"The block on line {fence} prints this value. Keep it in a variable, and quote that."
+    if is_whole and not (quotes or hint):
+        return None
     # Braces beside a brace or after a backslash would be read differently, and so would emphasis within a word.
     is_cramped = re.search(r"(?:[{\\]|[^\W_][*_~]+)$", body[max(0, start - 4) : start]) or re.match(
         r"\}|[*_~]+[^\W_]", body[number.end() : number.end() + 4]
     )
-    rewrite = quotes[0] if len(variables) == len(quotes) == 1 and not is_cramped and number["sign"] != "−" else None
+    is_telling = _significant(number) >= 4 if is_whole else len(re.findall(r"\d", number["digits"])) >= 3
+    is_sure = is_telling and len(variables) == len(quotes) == 1
+    rewrite = quotes[0] if is_sure and not is_cramped and number["sign"] != "−" else None
     return TypedNumber(line, column, number[0], tuple(quotes), rewrite, hint)
 
 
@@ -189,16 +238,17 @@ def _variables(
             continue
         here = steps[home.block].numbers if home and home.program == position else {}
         for expression, value in here.items():
-            if page.program_named(expression.partition("[")[0]) is None:
+            if page.program_named(re.split(r"[\[)]", expression.removeprefix("len("))[0]) is None:
                 yield expression, value, None
         for expression, value in steps[-1].numbers.items():
             if here.get(expression) != value:
                 name = run.program.name
-                yield (f"{name}.{expression}", value, None) if name else (expression, value, run)
+                named = f"in {name}: {expression}" if expression.startswith("len(") else f"{name}.{expression}"
+                yield (named, value, None) if name else (expression, value, run)
 
 
 def _printed_at(text: str, runs: Sequence[Run], results: Mapping[Run, Result]) -> int | None:
-    whole = re.compile(rf"(?<![\d.]){re.escape(text)}(?!\d)")
+    whole = re.compile(rf"(?<![\d.])(?<!\d,){re.escape(text)}(?![.,]?\d)")
     for run in runs:
         for block, step in zip(run.blocks, results[run].steps if run in results else (), strict=False):
             if any(isinstance(output, Text) and whole.search(output.text) for output in step.outputs):

@@ -60,7 +60,7 @@ def small_data(variables: dict[str, Any]) -> dict[str, bytes]:
 
 
 def numbers_in(variables: dict[str, Any]) -> dict[str, float]:
-    """The variables that are numbers, and the numbers in those that are short lists, dicts or arrays, by expression."""
+    """By expression: variables that are numbers, lengths, and the numbers in short lists, dicts or arrays."""
     found = {}
     for name, value in variables.items():
         items: list[tuple[object, object]] = []
@@ -68,12 +68,21 @@ def numbers_in(variables: dict[str, Any]) -> dict[str, float]:
             items = [(key, item) for key, item in value.items() if type(key) in (str, int)]
         elif (type(value) in (list, tuple) or (_is_numpy_data(value) and value.ndim == 1)) and len(value) <= _SHORT:
             items = list(enumerate(value))
-        for expression, item in [(name, value), *((f"{name}[{key!r}]", item) for key, item in items)]:
+        length = [(f"len({name})", len(value))] if _is_collection(value) else []
+        for expression, item in [(name, value), *length, *((f"{name}[{key!r}]", item) for key, item in items)]:
             is_number = isinstance(item, numbers.Real | Decimal) and not isinstance(item, bool)
             if is_number and not name.startswith("_"):
                 with suppress(OverflowError, TypeError, ValueError):
                     found[expression] = float(item)  # type: ignore[arg-type]
     return found
+
+
+def _is_collection(value: Any) -> bool:
+    """Of a kind whose length runs none of the program's code."""
+    kind = type(value)
+    if kind.__module__.partition(".")[0] in ("numpy", "pandas", "polars"):
+        return kind.__name__ in ("ndarray", "DataFrame", "Series") and bool(value.shape)
+    return kind in (list, tuple, set, dict)
 
 
 def _dump(value: object, pickler: pickle.Pickler) -> None:
