@@ -1,16 +1,19 @@
 """The preview, through HTTP and in Chromium."""
 
 import http.client
+import os
 import re
+import shlex
 import shutil
 import signal
 import socket
+import subprocess
 from contextlib import closing, contextmanager
 from urllib.parse import quote
 
 import psutil
 import pytest
-from driver import eventually, run
+from driver import COMMAND, eventually, run
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
@@ -187,3 +190,28 @@ def test_an_open_page_keeps_its_place_and_shows_errors_over_the_last_good_one(pr
         project.write(page("print(1)", "Fourth") | {"../templates/programs.css": "article { color: rgb(1, 2, 3) }"})
         expect(tab.locator("article")).to_have_css("color", "rgb(1, 2, 3)")
         assert abs(tab.evaluate("scrollY") - place) < 200
+
+
+@pytest.mark.parametrize("redirect", ["> serve.log 2>&1", "2>&1 | tee content/out.txt", "2> >(tee content/errors)"])
+def test_its_own_log_starts_no_build(project, redirect):
+    page = run("import time\nprint(time.time())") + "\n[^unused]: So that every build differs, and warns.\n"
+    project.write({"index.md": page})
+    command = ["bash", "-c", f"{shlex.join(COMMAND)} serve --port 0 {redirect}"]
+    log = project.root / re.search(r"serve\.log|content/[\w.]+", redirect)[0]
+    quiet = {"stdout": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, cwd=project.root, env=project.environment, **quiet) as shell:
+
+        def reports():
+            return log.read_text().count("warning:") if log.exists() else 0
+
+        def is_at_rest():
+            before = reports()
+            return before and not eventually(lambda: reports() > before, seconds=1)
+
+        try:
+            assert eventually(is_at_rest, seconds=15)
+            before = reports()
+            project.write({"index.md": page + "\nEdited"})
+            assert eventually(lambda: reports() > before)
+        finally:
+            os.killpg(shell.pid, signal.SIGTERM)

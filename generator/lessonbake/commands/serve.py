@@ -9,7 +9,9 @@ from pathlib import Path
 from lessonbake.cache.surroundings import tools
 from lessonbake.commands.build import PREVIEW, build
 from lessonbake.commands.outcome import Outcome, Progress
+from lessonbake.preview.logs import is_log
 from lessonbake.preview.watcher import Watcher
+from lessonbake.problems import Problem
 from lessonbake.read.paths import is_page
 from lessonbake.run.runner import Outdated, Runner
 
@@ -23,8 +25,9 @@ class Rebuilder:
     ) -> None:
         """`on_built` gets each build's outcome, and the seconds that it took."""
         self._project, self._progress, self._on_built = project, progress, on_built
+        self._reported: list[Problem] = []
         self._saves: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
-        self._watcher = Watcher(project, self._on_change)
+        self._watcher = Watcher(project, self._on_change, lambda path: is_log(path, self._reported))
         self._runner: Runner | None = None
 
     def run(self) -> None:
@@ -62,6 +65,7 @@ class Rebuilder:
         started = time.perf_counter()
         with self._progress() as progress:
             outcome, sources = build(self._project, runner, progress, PREVIEW)
+        self._reported = outcome.problems
         self._on_built(outcome, time.perf_counter() - started)
         runner.abandon()
         for libraries in {(), *(libraries for each in sources for libraries in each.libraries)}:

@@ -21,8 +21,8 @@ _QUIET_MS = 5  # an editor's save is often several changes
 class Watcher:
     """Calls `on_change` from another thread, with the paths; and with none whenever it has begun to watch anew."""
 
-    def __init__(self, project: Path, on_change: Callable[[set[str]], None]) -> None:
-        self._project, self._on_change = project, on_change
+    def __init__(self, project: Path, on_change: Callable[[set[str]], None], is_ignored: Callable[[str], bool]) -> None:
+        self._project, self._on_change, self._is_ignored = project, on_change, is_ignored
         self._watched: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -79,8 +79,7 @@ class Watcher:
                 with suppress(FileNotFoundError):  # a folder has just gone, and its going brings another `cover`
                     for found in changes:
                         begun.set()
-                        if found:
-                            changed = {path for _, path in found}
+                        if changed := {path for _, path in found if not self._is_ignored(path)}:
                             if not changed.isdisjoint(self._watched[0]):  # a watch dies with its folder
                                 self._watched = (frozenset(), frozenset())
                             self._on_change(changed)
