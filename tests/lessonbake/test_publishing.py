@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import sys
 
+import pytest
 from driver import Project, assert_problems, run
 
 
@@ -169,3 +171,90 @@ def test_a_projects_templates_replace_the_themes(project):
         assert_problems(
             project.fail(files={"../templates/page.html": f"\n{mistake}"}), ("templates/page.html:2", "template")
         )
+
+
+DRAFT = "---\ndraft: true\n---\n"
+LIST = "../site/.lessonbake-files.json"
+
+
+def forget(project, damage=lambda text: None):
+    """As on another computer, with no cache, and the list of files damaged or gone."""
+    shutil.rmtree(project.root / ".lessonbake")
+    if (damaged := damage(project.source(LIST))) is None:
+        (project.site / ".lessonbake-files.json").unlink()
+    else:
+        project.write({LIST: damaged})
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: None, lambda text: f"<<<<<<< HEAD\n{text}", lambda text: text[:200], lambda text: '{"files": []}'],
+    ids=["lost", "conflict", "cut short", "emptied"],
+)
+def test_a_draft_leaves_and_the_authors_files_stay_without_the_list(project, tmp_path, damage):
+    shown = (
+        "from lessonbake import display\nclass A:\n    _repr_html_ = lambda self: '<img src=../own.png>'\ndisplay(A())"
+    )
+    exam = "---\ntags: SECRET\nfiles: key.csv\n---\n# SECRET\n![](map.svg)\n" + run(
+        shown.replace("../own.png", '"../own.png"')
+    )
+    files = {
+        "exam.md": exam,
+        "old.md": "SECRET",
+        "key.csv": "SECRET",
+        "map.svg": "SECRET",
+        "data.csv": "1",
+        "CNAME": "a",
+    }
+    project.build("[Data](data.csv)", files | {"site.yaml": "url: https://example.org/"})
+    own = {
+        "CNAME": b"a",
+        "own.png": b"x",
+        "own/index.html": project.published()["index.html"].replace(b"Data", b"Mine"),
+    }
+    project.write({f"../site/{path}": data for path, data in own.items()})
+    forget(project, damage)
+    for gone in ("old.md", "map.svg"):
+        (project.root / "content" / gone).unlink()
+    project.build(
+        files={"exam.md": DRAFT + "SECRET", "data.csv": "2", "site.yaml": "url: https://example.org/\ntitle: New"}
+    )
+    assert project.published() == project.clean_build(tmp_path / "clean")[0].published() | own
+
+
+def test_a_draft_leaves_a_site_with_its_own_templates_without_the_list(project):
+    project.build("Home", {"exam.md": "SECRET", "../templates/base.html": "{{ body }}"})
+    forget(project)
+    project.build("Changed", {"exam.md": DRAFT})
+    assert not project.publishes("SECRET")
+
+
+@pytest.mark.parametrize("name", ["404.html", "sitemap.xml"])
+def test_the_authors_own_404_page_or_sitemap_wins(project, name):
+    project.write({f"../site/{name}": "mine", "site.yaml": "url: https://example.org/"}).build("Home")
+    assert project.published()[name] == b"mine"
+    (project.site / name).unlink()
+    project.build()
+    edited = project.published()[name].replace(b"</p>", b" Sorry.</p>").replace(b"</loc>", b"</loc><priority/>")
+    project.write({f"../site/{name}": edited}).build("# Renamed")
+    forget(project)
+    project.build(files={"site.yaml": "title: No address"})
+    assert project.published()[name] == edited
+    assert_problems(project.fail(f"[x]({name})", {name: "other"}), (f"site/{name}:1", "in the way"))
+
+
+def test_the_authors_file_is_never_overwritten(project):
+    project.build("Home")
+    for path, files in {"a/index.html": {"a.md": "A"}, "b.csv": {"index.md": "[b](b.csv)", "b.csv": "1"}}.items():
+        before = project.write({f"../site/{path}": "mine"}).published()
+        assert_problems(project.fail(files=files), (f"site/{path}:1", "in the way", "Move it out of site/"))
+        assert project.published() == before
+        (project.site / path).unlink()
+
+
+def test_a_site_with_the_first_kind_of_list_is_brought_up_to_date(project):
+    project.build("Home", {"old.md": "Old", "site.yaml": "title: Old\nurl: https://example.org/"})
+    forget(project, lambda text: json.dumps({"version": 1, "files": json.loads(text)["files"]}))
+    project.build(files={"old.md": DRAFT, "site.yaml": "title: New"})
+    assert not any(b"Old" in data for path, data in project.published().items() if not path.startswith("_theme"))
+    assert "sitemap.xml" not in project.published()

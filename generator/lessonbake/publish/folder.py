@@ -4,21 +4,21 @@ import errno
 import filecmp
 import functools
 import itertools
-import json
 import os
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from lessonbake.layout import SITE
 from lessonbake.problems import Problem
+from lessonbake.publish.ownership import MANIFEST, REPLACEABLE, Ownership, manifest
+from lessonbake.read.paths import folded
 from lessonbake.signatures import Signature, settled_signature, signature
 
-MANIFEST = ".lessonbake-files.json"
-MANIFEST_VERSION = 1
 _STAGING = ".lessonbake-staging"
+_MOVE_IT = "Move it out of site/ if it is yours, or delete it if it is an old copy. Then build again."
 
 Stamp = tuple[Signature, Signature]
 """Of a file in the site, and of the one that it was copied from."""
@@ -37,6 +37,7 @@ class SiteFolder:
         self._existed = folder.exists()
         self._staged: dict[str, Path] = {}
         self._sources: dict[str, Signature] = {}  # every file of the new site; for a copy, its original's
+        self._copied: set[str] = set()
         self._numbers = itertools.count()
         shutil.rmtree(self._staging, ignore_errors=True)  # left by a build that was killed
 
@@ -50,7 +51,8 @@ class SiteFolder:
                 self._site.rmdir()
 
     def is_as_placed(self, path: str, source: Signature = None) -> bool:
-        return self._placed_before.get(path) == (signature(f"{self._site}/{path}"), source)
+        is_untouched = self._placed_before.get(path) == (signature(f"{self._site}/{path}"), source)
+        return is_untouched or (not source and self._ownership.is_left_to_author(path))
 
     def keep(self, path: str) -> None:
         """One that `is_as_placed`."""
@@ -59,15 +61,17 @@ class SiteFolder:
     def put(self, path: str, source: bytes | Path) -> None:
         original = self._sources[path] = None if isinstance(source, bytes) else settled_signature(str(source))
         self._staged.pop(path, None)
+        if isinstance(source, Path):
+            self._copied.add(path)
         if original and self.is_as_placed(path, original):
             return
         # On a disk that ignores letter case, an unlisted path may reach a listed file that is about to be removed.
-        if path not in self._listed or not _holds(self._site / path, source):
+        if path not in self._ownership.paths or not _holds(self._site / path, source):
             self._staged[path] = self._stage(source)
 
     @functools.cached_property
-    def _listed(self) -> set[str]:
-        return _read_manifest(self._site)
+    def _ownership(self) -> Ownership:
+        return Ownership(self._site)
 
     def _stage(self, source: bytes | Path) -> Path:
         self._staging.mkdir(parents=True, exist_ok=True)
@@ -77,14 +81,23 @@ class SiteFolder:
 
     def commit(self, paths: Collection[str]) -> dict[str, Stamp]:
         """Make the site exactly these files, each of which was put or kept. Gives `placed` for the next build."""
-        site, before = self._site, self._listed
-        changed, stale = [path for path in self._staged if path in paths], _inside(site, before - {*paths})
-        if changed or before != {*paths}:
-            if blocked := _obstacle(site, changed, stale):
+        site, ownership = self._site, self._ownership
+        before = ownership.paths | {
+            path for path in self._placed_before.keys() - ownership.paths if self.is_as_placed(path)
+        }
+        replaced = {path for path in REPLACEABLE if self._is_replaced(path)}
+        before = (before | {path for path in REPLACEABLE if (site / path).is_file()}) - replaced
+        paths = {*paths} - (replaced - self._copied)
+        changed, stale = [path for path in self._staged if path in paths], _inside(site, before - paths)
+        versions = {path: [self._staged.get(path, site / path)] for path in REPLACEABLE if path in paths}
+        listing = manifest(paths, versions)
+        if changed or stale or listing.decode() != ownership.text:
+            if blocked := _obstacle(site, changed, stale) or self._authors_own(changed, before):
                 raise FileExistsError(
                     errno.EEXIST, "something that the build did not make is in the way", site / blocked
                 )
-            during, after = self._stage(_manifest({*before, *paths})), self._stage(_manifest(paths))
+            both = {path: [site / path, *versions.get(path, [])] for path in REPLACEABLE if path in before | paths}
+            during, after = self._stage(manifest(before | paths, both)), self._stage(listing)
             _make_way(site, changed, stale)
             os.replace(during, site / MANIFEST)
             for path in stale:
@@ -95,25 +108,28 @@ class SiteFolder:
             os.replace(after, site / MANIFEST)
         return {path: (signature(f"{site}/{path}"), self._sources[path]) for path in paths}
 
+    def _is_replaced(self, path: str) -> bool:
+        if self._placed_before.get(path, (None,))[0] == signature(f"{self._site}/{path}"):
+            return False
+        return self._ownership.is_replaced(path, self._staged.get(path))
+
+    def _authors_own(self, changed: list[str], owned: set[str]) -> str | None:
+        """A file that would be lost. On a disk that ignores letter case, it may be ours by another spelling."""
+        spellings = {folded(path): self._site / path for path in owned}
+        for path in sorted({*changed} - owned):
+            file, twin = self._site / path, spellings.get(folded(path))
+            is_twin = twin and signature(str(twin)) == signature(str(file))
+            if os.path.lexists(file) and not (file.is_dir() or is_twin or _holds(file, self._staged[path])):
+                return path
+        return None
+
 
 def writing_problem(project: Path, error: OSError) -> Problem:
     path = Path(os.path.relpath(error.filename, project)).as_posix() if error.filename else SITE
     advice = "Check that the disk has room, that you may write to site/, and that you may read what the pages link to."
     is_obstacle = isinstance(error, FileExistsError)
     file = SITE if _STAGING in path else path
-    return Problem(file, 1, f"the site could not be written: {error.strerror}", "Move it." if is_obstacle else advice)
-
-
-def _manifest(paths: Iterable[str]) -> bytes:
-    return json.dumps({"version": MANIFEST_VERSION, "files": sorted(paths)}, indent=1).encode() + b"\n"
-
-
-def _read_manifest(site: Path) -> set[str]:
-    """With none, or a damaged one, the build owns nothing there."""
-    try:
-        return {path for path in json.loads((site / MANIFEST).read_bytes())["files"] if isinstance(path, str)}
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return set()
+    return Problem(file, 1, f"the site could not be written: {error.strerror}", _MOVE_IT if is_obstacle else advice)
 
 
 def _inside(site: Path, paths: set[str]) -> set[str]:
