@@ -210,6 +210,7 @@ def test_a_draft_leaves_and_the_authors_files_stay_without_the_list(project, tmp
     own = {
         "CNAME": b"a",
         "own.png": b"x",
+        "styled/index.html": b'<link rel="stylesheet" href="../_theme/theme.css?v=0123abcd">',
         "own/index.html": project.published()["index.html"].replace(b"Data", b"Mine"),
     }
     project.write({f"../site/{path}": data for path, data in own.items()})

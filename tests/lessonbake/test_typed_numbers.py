@@ -141,7 +141,9 @@ On 28 May, May 28, 28/5 and 2024-05-28, at 10:28, on page 137 and pp. 137-139, i
 
 28. An item
 
-Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.
+Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.[^137]
+
+[^137]: A note.
 """
     assert warned_of(project, CLASS + prose) == []
 
@@ -149,3 +151,8 @@ Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.
 def test_fix_leaves_a_short_decimal(project):
     project.accept(run("rate = 5 / 2") + "It takes 2.5 hours.")
     assert_problems(project.problems("check --fix", status=0), ("index.md:4", "Write {{ rate:.1f }}."))
+
+
+def test_a_percentage_that_the_program_rounded(project):
+    project.accept(run("passed = round(100 * 5 / 7)") + "71% pass.")
+    assert_problems(project.problems("check", status=0), ("index.md:4", "Write {{ passed }}%."))

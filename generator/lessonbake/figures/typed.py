@@ -38,7 +38,7 @@ _NAMES_A_VERSION_OR_PLACE = re.compile(
 )
 _NAMES_A_THING = re.compile(
     r"""(?: \b(?: page | pp? | line | row | column | step | room | no | number | week | year | grade | class | level
-                | seed | port | id | code )s?\.?\s+ | \b(?-i:[A-Z]{2,})\s | [/&=@\[] | \d(?:[-–]|[^\S\n]) )\Z""",
+                | seed | port | id | code )s?\.?\s+ | \b(?-i:[A-Z]{2,})\s | [/&=@^\[] | \d(?:[-–]|[^\S\n]) )\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -192,26 +192,21 @@ def _judged(
     line, column = body.count("\n", 0, start) + 1, start - body.rfind("\n", 0, start) - 1
     above = bisect.bisect_right(fences, line, key=lambda fence: fence[0])
     home = fences[above - 1][1] if above else None
-    kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
-    is_whole = not number["places"]
-    spec = f"{',' * (',' in number['digits'])}.{len(number['places'] or '')}{kind}"
-    wanted = number[0].replace("−", "-")
-    is_short = is_whole and _significant(number) < 3  # so that an item of a list, or any rounded value, may match it
-    matches = []
-    for expression, value, run in _variables(page, home, runs, results):
-        if number["percent"] and is_whole and value % 1 and f"{value:.0f}%" == wanted and "[" not in expression:
-            matches.append((expression, f"{{{{ {expression}:.0f }}}}%", run))
-        elif formatted(value, spec) == wanted:
-            is_chance = is_short and ("[" in expression or (value % 1 and not number["percent"]))
-            if not (is_chance or (is_whole and expression.rpartition(".")[2] in counters)):
-                shown = spec.removesuffix(".0f") if spec.endswith(".0f") and not value % 1 else spec
-                matches.append((expression, f"{{{{ {expression}{shown and ':'}{shown} }}}}", run))
+    is_whole, wanted = not number["places"], number[0].replace("−", "-")
+    matches = [
+        (expression, quote, run)
+        for expression, value, run in _variables(page, home, runs, results)
+        if not (is_whole and _is_chance(number, expression, value, counters))
+        if (quote := _quote_showing(number, expression, value))
+    ]
     variables = [match for match in matches if not re.search(r"[\[(]", match[0])]
     quotes = [quote for _, quote, run in variables or matches if not run]
     hint = ""
     if unnamed := next(((expression, run) for expression, _, run in matches if run), None):
         hint = f"It is the value of `{unnamed[0]}` in {unnamed[1].name}: give that an `id=`, and quote it."
-    elif (not is_short or number["percent"]) and (fence := _printed_at(wanted, runs, results)):
+    elif (not is_whole or number["percent"] or _significant(number) > 2) and (
+        fence := _printed_at(wanted, runs, results)
+    ):
         hint = f"The block on line {fence} prints this value. Keep it in a variable, and quote that."
     if is_whole and not (quotes or hint):
         return None
@@ -223,6 +218,30 @@ def _judged(
     is_sure = is_telling and len(variables) == len(quotes) == 1
     rewrite = quotes[0] if is_sure and not is_cramped and number["sign"] != "−" else None
     return TypedNumber(line, column, number[0], tuple(quotes), rewrite, hint)
+
+
+def _is_chance(number: re.Match[str], expression: str, value: float, counters: set[str]) -> bool:
+    """Whether it would mean little if this value matched this whole number. Of two digits, many would."""
+    if expression.rpartition(".")[2] in counters:
+        return True
+    if _significant(number) > 2:
+        return False
+    is_count = expression.endswith(")") or (not value % 1 and value <= _MOST_SMALL)
+    return "[" in expression or bool(is_count if number["percent"] else value % 1)
+
+
+def _quote_showing(number: re.Match[str], expression: str, value: float) -> str | None:
+    """One that gives this very text. A whole percentage may be kept as 0.72 or as 72."""
+    wanted, grouping = number[0].replace("−", "-"), "," * ("," in number["digits"])
+    kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
+    forms = [(f"{grouping}.{len(number['places'] or '')}{kind}", "")]
+    if not number["places"]:
+        forms.append((f"{grouping}.0f", number["percent"] or ""))
+    for spec, after in forms:
+        if formatted(value, spec) + after == wanted:
+            needed = spec if value % 1 else spec.removesuffix(".0f")
+            return f"{{{{ {expression}{needed and ':'}{needed} }}}}{after}"
+    return None
 
 
 def _variables(

@@ -43,9 +43,11 @@ class Ownership:
 
     def is_replaced(self, path: str, new: Path | None) -> bool:
         """For a REPLACEABLE file. `new` holds what this build has made for that path."""
+        if self._site.name != SITE or not (self._site / path).is_file():
+            return False
         text = traces.text_of(self._site / path)
         is_damaged = not text or re.search("^<{7} ", text, re.MULTILINE)
-        if self._site.name != SITE or is_damaged or (new and _digest(text) == _digest(traces.text_of(new))):
+        if (is_damaged and path in self.paths) or (new and _digest(text) == _digest(traces.text_of(new))):
             return False
         if self._digests is not None:
             return _digest(text) not in self._digests.get(path, ())

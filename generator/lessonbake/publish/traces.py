@@ -49,7 +49,8 @@ def made_by_a_build(site: Path) -> set[str]:
     for path in (path for path in files if posixpath.basename(path) == "index.html"):
         page, address = text_of(site / path), path.removesuffix("index.html")
         claimed = re.search(r'<html [^>]*data-address="([^"]*)"', page)  # which tells a copy from the page itself
-        if path in searched or (_USES_THEME.search(page) and (not claimed or html.unescape(claimed[1]) == address)):
+        is_in_place = html.unescape(claimed[1]) == address if claimed else "<html" in templates
+        if path in searched or (is_in_place and _USES_THEME.search(page)):
             made |= {path, *(linked for linked in _linked(page, address) if linked not in templates)}
     if index or "_theme/theme.css" in made:
         made |= {path for path in files - made if _is_copy(site / path, project / CONTENT / path)}
