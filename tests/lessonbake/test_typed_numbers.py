@@ -1,4 +1,5 @@
 import re
+import socket
 
 from driver import assert_problems, run
 
@@ -94,10 +95,14 @@ def test_fix_rewrites_only_what_one_variable_matches_and_nothing_else(project):
 
 
 def test_fix_leaves_a_page_that_was_saved_while_it_ran(project):
-    path = project.root / "content/index.md"
-    edit = f"import subprocess\na = 1 / 3\nsubprocess.run(['sed', '-i', 's/^Is /It is /', {str(path)!r}])"
-    problems = project.problems("check --fix", run(edit) + "Is 0.33.")
-    assert_problems(problems, ("index.md:1", "changed while"), ("index.md:6", "is typed"))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        program = run(f"import socket\na = 1 / 3\nsocket.create_connection({server.getsockname()}).recv(1)")
+        with project.write({"index.md": program + "Is 0.33."}).start("check", "--fix") as check:
+            with server.accept()[0]:  # the program waits until this is closed
+                project.write({"index.md": program + "It is 0.33."})
+            said = check.communicate(timeout=60)[1]
+    assert re.search(r"index.md:1: .*changed while[\s\S]*index.md:6: .*is typed", said), said
     assert project.source("index.md").endswith("It is 0.33.")
 
 
