@@ -147,7 +147,7 @@ def test_a_difference_far_into_long_output_is_shown(project):
 def test_a_chart_says_which_series_moved_and_by_how_much(project):
     code = PYPLOT + (
         "y = np.sin(np.arange(8000) / 100)\ny[4321] += K\nplt.plot(y, label='wave')\nplt.plot(y * 0, label='still')\n"
-        "plt.scatter([1, 2, 3], [4, 5 + K, 6], label='dots')"
+        "plt.scatter([1, 2, 3], [4, 5 + K, 6], label='dots')\nplt.legend()"
     )
     project.accept(run(code), {"k.txt": "0"})
     assert len(project.source("index.lock")) < 1500
@@ -170,10 +170,10 @@ DRAWINGS = [
     "plt.boxplot([1, 1.5, K, 5, 6])",
     "plt.axhline(K)",
     "plt.axvspan(0, K)",
-    "plt.scatter([1, 2], [1, 2], c=[0, K])",
+    "plt.scatter([1, 2, 3], [1, 2, 3], c=[0, K, 3])",
     "plt.scatter([1, 2], [1, 2], s=[9, K])",
     "plt.imshow(np.eye(9) * K); plt.colorbar()",
-    "plt.pcolormesh(np.eye(3) * K)",
+    "plt.pcolormesh(np.eye(3) * K, vmax=3)",
     "plt.contour(np.eye(3) * K, levels=[0.5])",
     "plt.quiver([0], [0], [1], [K])",
     "plt.semilogy([1e9, 1e-9 * K])",
@@ -242,6 +242,43 @@ def test_volatile_blocks_are_not_locked(project):
     project.accept(page + "{{ now }}\n" + run("print(2)", "continue") + "{{ now + 1 }} {{ p.now }} {{ steady * 77 }}")
     assert "now" not in project.source("index.lock")
     assert "77" in project.source("index.lock")
+
+
+def test_a_volatile_block_unlocks_only_what_it_makes(project):
+    timing = (
+        "import time\ntimes.append(time.time_ns())\nby_name['a'] = time.time_ns()\ndef now(): return time.time_ns()"
+    )
+    page = run(READ + "times, by_name = [], {}") + run(f"{timing}\nK.is_integer()", "continue volatile")
+    project.accept(page + "{{ times }} {{ by_name }} {{ now() }}\n\n{{ K }}", {"k.txt": "1"})
+    assert_problems(project.problems("check", files={"k.txt": "2"}), ("index.md:14", "1.0 has become 2.0"))
+
+
+def test_pictures_markup_and_replays_are_locked(project):
+    start = (
+        READ + "from lessonbake import display\ndef shown(way, data): return type('T', (), {way: lambda _: data})()\n"
+    )
+    displays = [
+        "from PIL import Image; display(Image.new('RGB', (8, 8), (int(K), 0, 0)))",
+        "display(shown('_repr_svg_', f'<svg><circle r=\"{K}\"/></svg>'))",
+        "display(shown('_repr_html_', f'<progress value=\"{K}\"></progress>'))",
+        "display(shown('_repr_html_', '<table><tr><td>%s<td>%s</table>' % ('', 5)[:: 3 - 2 * int(K)]))",
+        "display(shown('_repr_html_', f'<style>#c{K:.0f} {{color: red}}</style><p id=c1>a<p id=c2>b'))",
+        "from bugbot import *; connect(); drive(40 * K, 0, 0); wait(1)",
+    ]
+    unchanged = (
+        "import uuid; display(shown('_repr_html_', f'<p id=\"p{(u := uuid.uuid4())}\"><a href=\"#p{u}\">a</a>'))"
+    )
+    project.accept("".join(run(start + each) for each in [*displays, unchanged]), {"k.txt": "1"})
+    problems = project.problems("check", files={"k.txt": "2"})
+    assert_problems(problems, *((f"index.md:{1 + 6 * index}", "has changed") for index in range(len(displays))))
+
+
+def test_a_label_that_a_helper_types_may_be_reworded(project):
+    helper = "import matplotlib.pyplot as plt\nBEST = 'forest'\ndef draw(): plt.plot([1]); plt.title(f'Best: {BEST}')"
+    project.accept(run("import helper\nhelper.draw()"), {"helper.py": helper})
+    assert project.problems("check", files={"helper.py": helper.replace("Best:", "The winner is")}, status=0) == []
+    problems = project.problems("check", files={"helper.py": helper.replace("forest", "linear")})
+    assert_problems(problems, ("index.md:1", "- title: forest\n+ title: linear"))
 
 
 def test_build_warns_of_drift_and_publishes_the_true_figure(project):

@@ -29,6 +29,7 @@ def test_matplotlib_figures_keep_their_place_among_the_text(project):
         figure, axes = plt.subplots()
         axes.plot([1, 3], label="gain")
         axes.set(xlabel="time", ylabel="speed")
+        axes.legend()
         print("three")
     """
     page = project.build(run(code, "hide"))
@@ -177,7 +178,7 @@ def test_an_open_figure_carries_on_and_is_shown_when_it_changes(project):
 def test_a_notebook_starts_a_new_figure_in_each_block_and_shows_no_addresses(project):
     cells = [PYPLOT + "plt.title('one')\nplt.boxplot([1, 2])", "plt.subplots(1, 2)[1]"]
     page = project.build("---\nnotebook: true\ncode: hide\n---\n" + "".join(map(run, cells)))
-    assert (page.text, len(page.values("img", "alt"))) == ("index Chart data (CSV)", 2)
+    assert (page.text, len(page.values("img", "alt"))) == ("index", 2)
 
 
 def test_a_data_frame_keeps_its_index_and_every_column(project):

@@ -2,6 +2,7 @@
 
 import math
 import random
+from pathlib import Path
 
 import pytest
 from driver import assert_problems, run
@@ -11,10 +12,9 @@ from lessonbake.locks.file import VERSION, Lock, LockedProgram, as_text, read_lo
 from lessonbake.runtime.records import Column
 
 PAGE = run("x = 2.5\nprint('is', x)", "id=p") + "Is {{ x }}, or {{ p.x * 2 }}."
-# Format 1, as it was first released. Every later version must read it.
 LOCK = """\
 # lessonbake lock: the figures that this page last published. Only `lessonbake accept` should write it.
-version: 1
+version: 2
 quotes:
   p.x * 2: '5.0'
 programs:
@@ -67,7 +67,7 @@ def test_a_damaged_lock(project):
 
 
 def test_a_newer_lock_is_never_overwritten(project):
-    newer = LOCK.replace("version: 1", "version: 2\nnovelty: yes")
+    newer = LOCK.replace("version: 2", "version: 3\nnovelty: yes")
     for command in ("check", "accept"):
         assert_problems(project.problems(command, PAGE, {"index.lock": newer}), ("index.lock:2", "Upgrade lessonbake"))
     assert project.source("index.lock") == newer
@@ -185,3 +185,16 @@ def test_one_moved_point_is_caught_and_noise_is_not():
             assert columns.movement(locked, values([*numbers[:place], moved, *numbers[place + 1 :]]))
         if count > 1 and abs(numbers[0] - numbers[1]) > size / 100:
             assert columns.movement(locked, values([numbers[1], numbers[0], *numbers[2:]]))
+
+
+def test_a_lock_of_the_first_format_passes_still_catches_and_is_upgraded(project):
+    """The first release wrote that lock, and reported these very lines. It must never be written anew."""
+    project.write({path.name: path.read_bytes() for path in Path(__file__).with_name("first_format_lock").iterdir()})
+    assert project.problems("check --strict", status=0) == []
+    project.build()
+    assert project.outcome["problems"] == []
+    problems = project.problems("check", files={"k.txt": "2"})
+    assert_problems(problems, *((f"index.md:{line}",) for line in (1, 14, 19, 24, 30, 42)))
+    project.accept(files={"k.txt": "1"})
+    assert "version: 2" in project.source("index.lock")
+    assert "hidden" not in project.source("index.lock")

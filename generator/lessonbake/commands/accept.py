@@ -48,7 +48,7 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
     for standing in standings:
         if standing.unusable and standing.unusable.must_stay:
             outcome.problems.append(standing.unusable.problem)
-        elif standing.needs_accepting:
+        elif standing.needs_accepting or (standing.lock and standing.lock.version < VERSION):
             proposals.append(_proposal(standing))
     orphans = [] if named else review.orphans(site)
     return outcome, proposals + [Proposal(file, file, None, [review.orphan_problem(file)]) for file in orphans]

@@ -9,7 +9,6 @@ from lessonbake.figures.failures import problem_of
 from lessonbake.figures.plan import Ask, Plan, Run
 from lessonbake.figures.proofs import Proof, Prover, RunAll
 from lessonbake.figures.quoted import Answerer, RunJobs
-from lessonbake.figures.volatile import is_volatile
 from lessonbake.problems import Problem
 from lessonbake.read.model import Phrase, Place, Quote, Task
 from lessonbake.runtime.records import Result, Value
@@ -21,7 +20,6 @@ class Figures(Struct, frozen=True):
     values: dict[Quote, str]
     exhibits: dict[Place, tuple[Exhibit, ...]]
     answered_at_home: set[Quote] = set()  # by the block above, as against a named program
-    volatile: set[Quote] = set()
     runs: Sequence[Run] = ()  # of its programs
     asks: dict[Quote, Ask] = {}
     files_read: dict[Place, frozenset[str]] = {}  # by the end of each block
@@ -64,8 +62,6 @@ def gather_figures(
             own.values[ask.quote] = answer.text
             if ask.is_inside and ask.quote.inside is None:
                 own.answered_at_home.add(ask.quote)
-            if is_volatile(ask):
-                own.volatile.add(ask.quote)
     return figures
 
 

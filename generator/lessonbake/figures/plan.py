@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from lessonbake.figures.references import ProgramName, Reference, names_in, program_after_in
 from lessonbake.problems import Problem, Slip
+from lessonbake.read.lock_version import has_first_format_lock
 from lessonbake.read.model import Block, Page, Program, Quote, Site
 from lessonbake.read.paths import find_page
 from lessonbake.read.swaps import Swap, with_swap
@@ -107,7 +108,13 @@ class Plan:
         return [run for run in dict.fromkeys([*own, *quoted]) if not run.program.is_broken]
 
     def jobs(self, lists_numbers: bool = False) -> list[Job]:
-        return [replace(run.job(), lists_numbers=lists_numbers and not run.first_asked) for run in self.runs]
+        has_old_lock = functools.cache(functools.partial(has_first_format_lock, self._site.content))
+        return [
+            run.job()
+            if run.first_asked
+            else replace(run.job(), lists_numbers=lists_numbers, has_first_format_lock=has_old_lock(run.page.path))
+            for run in self.runs
+        ]
 
     def _ask(self, page: Page, quote: Quote, programs: set[str]) -> Ask:
         names = names_in(quote.question.expression, programs)

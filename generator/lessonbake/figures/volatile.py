@@ -1,23 +1,43 @@
-"""Which quotes come from `volatile` blocks, and so are not locked."""
+"""Which quotes read what a `volatile` block made, and so are not locked."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from lessonbake.figures.plan import Ask, Run
 from lessonbake.runtime.assignments import parse
 
+_RECORDS = {"printed", "plots", "robot"}
+_ADD_TO_THEIR_OBJECT = {"add", "append", "appendleft", "extend", "insert", "setdefault", "update"}
 
-def is_volatile(ask: Ask) -> bool:
+
+def is_volatile(ask: Ask, version: int) -> bool:
+    """For a lock of that format."""
     if ask.run and ask.is_inside:
-        return _depends(ask.run, ask.block, ask.bare_names)
-    return any(_depends(run, len(run.blocks) - 1, [reference.variable]) for reference, run in ask.references)
+        return _depends(ask.run, ask.block, ask.bare_names, version)
+    return any(_depends(run, len(run.blocks) - 1, [each.variable], version) for each, run in ask.references)
 
 
-def _depends(run: Run, index: int, names: Collection[str]) -> bool:
-    """Whether it is asked at the end of a volatile block, or reads what an earlier one assigned, printed or drove."""
-    if run.blocks[index].options.volatile:
-        return True
-    codes = [block.code for block in run.blocks[:index] if block.options.volatile and not block.options.raises]
-    nodes = (node for code in codes for node in ast.walk(parse(code)))
-    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return bool(codes) and not {*assigned, "printed", "plots", "robot"}.isdisjoint(names)
+def _depends(run: Run, index: int, names: Collection[str], version: int) -> bool:
+    blocks = [block for block in run.blocks[: index + 1] if block.options.volatile]
+    if not blocks or (version == 1 and run.blocks[index].options.volatile):
+        return bool(blocks)
+    nodes = [node for block in blocks if not block.options.raises for node in ast.walk(parse(block.code))]
+    made = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    if version > 1:
+        made.update(name for node in nodes for name in _made_otherwise(node))
+    return not (made | _RECORDS).isdisjoint(names)
+
+
+def _made_otherwise(node: ast.AST) -> Iterator[str]:
+    """By defining or importing it, or by putting something into it."""
+    match node:
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            yield name
+        case ast.alias(name, other_name):
+            yield other_name or name.partition(".")[0]
+        case ast.Subscript(holder) | ast.Attribute(holder) if (
+            isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _ADD_TO_THEIR_OBJECT
+        ):
+            while isinstance(holder, ast.Subscript | ast.Attribute):
+                holder = holder.value
+            yield getattr(holder, "id", "")

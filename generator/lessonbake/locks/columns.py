@@ -3,6 +3,9 @@
 A short column is listed. A long one is cut into parts, and each part is kept as its mean, which says how far it moved,
 and as a checksum, which notices a single point. The checksum is a weighted sum and not a hash, so that it can be
 compared with a tolerance: a hash of rounded values would flip whenever noise carried one over a rounding boundary.
+
+A picture shows a value only so finely. One that has more digits is listed to that step, as "about", and a checksum
+notices a smaller move.
 """
 
 import functools
@@ -31,7 +34,9 @@ _SUMMARY = (
     rf"([1-9]\d{{1,11}}) values from ({_NUMBER}) to ({_NUMBER}); "
     rf"means{_EACH_PART}; checks{_EACH_PART}; floor ({_FLOOR})"
 )
-PATTERN = rf"^(?:{_SUMMARY}|(?:{_NUMBER}(?: {_NUMBER})*)?)$"
+_LIST = rf"{_NUMBER}(?: {_NUMBER})*"
+_ROUNDED = rf"about ({_LIST}); check ({_NUMBER}); floor ({_FLOOR})"
+PATTERN = rf"^(?:{_SUMMARY}|{_ROUNDED}|(?:{_LIST})?)$"
 
 
 class Values(Struct, frozen=True):
@@ -39,6 +44,13 @@ class Values(Struct, frozen=True):
 
     numbers: Sequence[float]
     floor: float
+    step: float = 0
+    is_logarithmic: bool = False
+
+    def as_shown(self, number: float) -> float:
+        if not self.step or not math.isfinite(number):
+            return number
+        return float(f"{number:.3g}") if self.is_logarithmic else round(number / self.step) * self.step
 
 
 def with_floors(columns: Sequence[tuple[str, Column]]) -> list[Values]:
@@ -48,17 +60,21 @@ def with_floors(columns: Sequence[tuple[str, Column]]) -> list[Values]:
         size = max(map(abs, filter(math.isfinite, column.values)), default=0.0)
         largest[panel, column.name] = max(size, largest.get((panel, column.name), 0.0))
     return [
-        Values(column.values, max(1e-300, 0 if column.is_logarithmic else largest[panel, column.name] / 1000))
+        Values(column.values, 1e-300, column.step, is_logarithmic=True)
+        if column.is_logarithmic
+        else Values(column.values, max(1e-300, largest[panel, column.name] / 1000, column.step * 10), column.step)
         for panel, column in columns
     ]
 
 
 def as_text(values: Values) -> str:
-    numbers = values.numbers
+    numbers, floor = values.numbers, f"{values.floor:.0e}"
     if len(numbers) <= _LONGEST_LISTED:
-        return " ".join(map(_short, numbers))
-    floor = f"{values.floor:.0e}"
-    low, high = map(_short, _extremes(numbers))
+        listed = " ".join(_short(values.as_shown(number)) for number in numbers)
+        if not any(_differ(values.as_shown(number), number, values.floor, TOLERANCE / 10) for number in numbers):
+            return listed
+        return f"about {listed}; check {_checksum(numbers, float(floor)):.7f}; floor {floor}"
+    low, high = (_short(values.as_shown(end)) for end in _extremes(numbers))
     parts = [numbers[start:end] for start, end in _bounds(len(numbers))]
     means = " ".join(f"{_mean(part) + 0.0:.9g}" for part in parts)  # enough digits to tell one point's share
     checks = " ".join(f"{_checksum(part, float(floor)):.6f}" for part in parts)
@@ -67,11 +83,17 @@ def as_text(values: Values) -> str:
 
 def movement(locked: str, values: Values) -> str | None:
     """How the values differ from those that `as_text` gave `locked` for, in words, or None if they do not."""
-    summary = re.fullmatch(_SUMMARY, locked)
-    count = int(summary[1]) if summary else len(locked.split())
+    summary, rounded = re.fullmatch(_SUMMARY, locked), re.fullmatch(_ROUNDED, locked)
+    listed = [] if summary else [*map(float, (rounded[1] if rounded else locked).split())]
+    count = int(summary[1]) if summary else len(listed)
     if count != len(values.numbers):
         return f"had {count:,} values, and now has {len(values.numbers):,}"
-    return _long_movement(summary, values) if summary else _short_movement([*map(float, locked.split())], values)
+    if not rounded:
+        return _long_movement(summary, values) if summary else _short_movement(listed, values)
+    if abs(_checksum(values.numbers, float(rounded[3])) - float(rounded[2])) <= _slack(count):
+        return None
+    shown = Values([*map(values.as_shown, values.numbers)], values.floor)
+    return _short_movement(listed, shown) or "moved, by less than the picture shows"
 
 
 def _short_movement(old: list[float], values: Values) -> str | None:
@@ -94,7 +116,7 @@ def _long_movement(summary: re.Match[str], values: Values) -> str | None:
     for (start, end), mean, check in zip(_bounds(int(summary[1])), summary[4].split(), summary[5].split(), strict=True):
         part = values.numbers[start:end]
         size = max(map(abs, filter(math.isfinite, part)), default=0.0)
-        slack = TOLERANCE + _NOISE_PER_POINT * math.sqrt(len(part))
+        slack = _slack(len(part))
         if _differ(float(mean), _mean(part), floor + size) or abs(_checksum(part, floor) - float(check)) > slack:
             moved.append((start, end, _mean(part) - float(mean)))
     if not moved:
@@ -105,10 +127,14 @@ def _long_movement(summary: re.Match[str], values: Values) -> str | None:
         words = f"moved {among}, by about {_rough(shift * (end - start))} in all"
     else:
         words = f"moved in {len(moved)} of its {_PARTS} parts, most {among}, by about {_rough(shift)} on average"
-    new_low, new_high = _extremes(values.numbers)
+    new_low, new_high = map(values.as_shown, _extremes(values.numbers))
     if _differ(low, new_low, floor) or _differ(high, new_high, floor):
         words += f"; it ran from {_short(low)} to {_short(high)}, and now from {_short(new_low)} to {_short(new_high)}"
     return words
+
+
+def _slack(count: int) -> float:
+    return TOLERANCE + _NOISE_PER_POINT * math.sqrt(count)
 
 
 def _extremes(numbers: Sequence[float]) -> tuple[float, float]:
@@ -124,10 +150,10 @@ def _rough(number: float) -> str:
     return f"{float(f'{number:.2g}'):+g}"
 
 
-def _differ(was: float, now: float, floor: float) -> bool:
+def _differ(was: float, now: float, floor: float, tolerance: float = TOLERANCE) -> bool:
     if not (math.isfinite(was) and math.isfinite(now)):
         return str(was) != str(now)
-    return abs(was - now) > TOLERANCE * (max(abs(was), abs(now)) + floor)
+    return abs(was - now) > tolerance * (max(abs(was), abs(now)) + floor)
 
 
 def _bounds(count: int) -> list[tuple[int, int]]:

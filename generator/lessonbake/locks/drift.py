@@ -156,7 +156,7 @@ def _from_first_difference(was: str, now: str) -> list[str]:
 
 def _chart_changes(locked: list[LockedChart], record: ProgramRecord) -> Iterator[Change]:
     tests = (
-        lambda old, new: len(locked) != len(record.charts) and not _chart_details(old, new),
+        lambda old, new: len(locked) != len(record.charts) and not chart_details(old, new),
         lambda old, new: old.series.keys() == new.series.keys(),
         lambda *_: True,
     )
@@ -168,11 +168,11 @@ def _chart_changes(locked: list[LockedChart], record: ProgramRecord) -> Iterator
             yield Change(
                 "moved", line, "this program draws one chart fewer", _cut([f"it had: {', '.join(old.series)}"])
             )
-        elif old and new and (details := _chart_details(old, new)):
+        elif old and new and (details := chart_details(old, new)):
             yield Change("moved", new.line, "this block's chart has changed", _cut(details))
 
 
-def _chart_details(locked: LockedChart, record: ChartRecord) -> list[str]:
+def chart_details(locked: LockedChart, record: ChartRecord) -> list[str]:
     def movements(old: str, new: str) -> list[str]:
         was, now = locked.series[old], record.series[new]
         found = {axis: columns.movement(was[axis], now[axis]) for axis in was.keys() & now.keys()}
@@ -188,5 +188,21 @@ def _chart_details(locked: LockedChart, record: ChartRecord) -> list[str]:
             details += movements(old, new)
         else:
             details.append(f"{new}: a new series" if old is None else f"{old}: no longer drawn")
-    details += [f"- label: {label}" for label in locked.labels if label not in record.labels]
-    return details + [f"+ label: {label}" for label in record.labels if label not in locked.labels]
+    return details + list(_word_changes(locked, record))
+
+
+def _word_changes(locked: LockedChart, record: ChartRecord) -> Iterator[str]:
+    def is_reworded(was: str, now: str) -> bool:
+        """The author has typed the one in place of the other."""
+        return was in locked.typed and not record.is_typed(was) and record.is_typed(now)
+
+    before = locked.words or {"labels": locked.labels}
+    for place in dict.fromkeys([*before, *record.words]):
+        old, new = before.get(place, []), record.words.get(place, [])
+        if place == "labels":  # format 1 gave them no order
+            old, new = sorted(old), sorted(new)
+        elif len(old) == len(new):
+            old = [now if is_reworded(was, now) else was for was, now in zip(old, new, strict=True)]
+        for gone, come in _differences(old, new):
+            yield from (f"- {place}: {old[index] or '…'}" for index in gone)
+            yield from (f"+ {place}: {new[index] or '…'}" for index in come)

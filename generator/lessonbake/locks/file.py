@@ -1,7 +1,6 @@
 """A lock as it is stored."""
 
 import os
-import posixpath
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -13,19 +12,22 @@ import yaml
 from lessonbake.layout import CONTENT
 from lessonbake.locks import columns
 from lessonbake.problems import Problem
+from lessonbake.read.lock_version import SUFFIX as SUFFIX
+from lessonbake.read.lock_version import VERSION_LINE
+from lessonbake.read.lock_version import lock_path as lock_path
 from lessonbake.read.text_files import Unreadable, read_text
 
-VERSION = 1
-SUFFIX = ".lock"
+VERSION = 2
 
 _DEEPEST = 10
 _HEADER = "# lessonbake lock: the figures that this page last published. Only `lessonbake accept` should write it.\n"
-_VERSION_LINE = re.compile(r"""^version: *['"]?(\d{1,9})\b""", re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 
 
 class LockedChart(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    labels: list[str] = []
+    labels: list[str] = []  # only in format 1, in place of `words`
+    words: dict[str, list[str]] = {}  # by where they stand
+    typed: list[str] = []  # those of them that stood in the page's code
     series: dict[str, dict[str, Annotated[str, msgspec.Meta(pattern=columns.PATTERN)]]] = {}
 
 
@@ -41,7 +43,7 @@ class LockedProgram(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 class Lock(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
     quotes: dict[str, str | list[str]] = {}  # those that name their programs
     programs: list[LockedProgram] = []
 
@@ -51,10 +53,6 @@ class UnusableLock(Exception):
         """It `must_stay` if it may be sound, for some other program."""
         super().__init__(problem.message)
         self.problem, self.must_stay = problem, must_stay
-
-
-def lock_path(page_path: str) -> str:
-    return posixpath.splitext(page_path)[0] + SUFFIX
 
 
 def is_ours(path: Path) -> bool:
@@ -80,7 +78,7 @@ def read_lock(content: Path, path: str) -> Lock | None:
         text = read_text(content / path)
     except Unreadable as slip:
         raise damaged(slip.line, f"it {slip.message}") from None
-    if (version := _VERSION_LINE.search(text)) and int(version[1]) > VERSION:
+    if (version := VERSION_LINE.search(text)) and int(version[1]) > VERSION:
         message = f"this lock is in format {version[1]}, from a newer lessonbake; this one reads format {VERSION}"
         line = text.count("\n", 0, version.start()) + 1
         raise UnusableLock(Problem(file, line, message, "Upgrade lessonbake."), must_stay=True)

@@ -1,29 +1,24 @@
 """A page's figures as they are now, each with its place in the page."""
 
 import ast
-import hashlib
-import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from lessonbake.figures.gather import Figures
+from lessonbake.figures.volatile import is_volatile
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
+from lessonbake.locks.shown import lines_of, short_digest, steady
 from lessonbake.read.model import Page, Place, Program, Quote
 from lessonbake.runtime.answers import parse_expression
 from lessonbake.runtime.chart import as_series
-from lessonbake.runtime.records import Chart, Output, Picture, Rich, Series, Table, Text, Traceback
+from lessonbake.runtime.records import Chart, Contents, Output, Picture, Replay
+from lessonbake.runtime.replay import contents_of_scene
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
-_LINE_NUMBER = re.compile(r"""(?<=\.py:)\d+(?=: \w*Warning)|(?<=\.py", line )\d+""")
-_ECHOED_CODE = re.compile(r"^(program\.py:\d+: \w*Warning: .*\n)  .*\n", re.MULTILINE)
-_DECIMAL = re.compile(r"(?<![\w.])(\d+\.\d+)(?:e[-+]\d+)?(?![\w.]\w)")
-_NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
-_ENDS_LINE = re.compile(r"</(?:tr|p|div|li|h\d|pre)>|<br\b[^<>]*>", re.IGNORECASE)
 
 
 class Quoted(Struct, frozen=True):
@@ -35,8 +30,12 @@ class Quoted(Struct, frozen=True):
 
 class ChartRecord(Struct, frozen=True):
     line: int
-    labels: list[str]
+    words: dict[str, list[str]]
     series: dict[str, dict[str, columns.Values]]
+    code: str  # of its program
+
+    def is_typed(self, text: str) -> bool:
+        return bool(text) and (f'"{text}"' in self.code or f"'{text}'" in self.code)
 
 
 @dataclass
@@ -73,13 +72,13 @@ class PageRecord(Struct, frozen=True):
         )
 
 
-def record_of(page: Page, figures: Figures, is_public: bool = False) -> PageRecord:
-    """A public record has names and expressions only as digests, and nothing at all of hidden code."""
+def record_of(page: Page, figures: Figures, is_public: bool = False, version: int = VERSION) -> PageRecord:
+    """For a lock of that format. A public record has names and expressions only as digests, and no hidden code."""
     disguise = short_digest if is_public else str
-    programs = [_program_record(page, position, figures, is_public) for position in range(len(page.programs))]
+    programs = [_program_record(page, position, figures, is_public, version) for position in range(len(page.programs))]
     places: dict[tuple[int | None, str], dict[int, Quoted]] = defaultdict(dict)
     for quote, value in figures.values.items():
-        if quote not in figures.volatile:
+        if not is_volatile(figures.asks[quote], version):
             home = quote.home if quote in figures.answered_at_home and quote.home else (None, 0)
             shown = places[home[0], disguise(_key(quote))].setdefault(home[1], Quoted(value, []))
             shown.quotes.append(quote)
@@ -100,7 +99,7 @@ def as_lock(record: PageRecord) -> Lock:
             program.code,
             _values(program.quotes),
             "".join(f"{text}\n" for text, _ in program.output),
-            [_locked_chart(chart) for chart in program.charts],
+            [locked_chart(chart) for chart in program.charts],
         )
         for program in record.programs
         if program.has_figures
@@ -114,11 +113,12 @@ def _values(quotes: dict[str, list[Quoted]]) -> dict[str, str | list[str]]:
     return {key: shown if len({*shown}) > 1 else shown[0] for key, shown in values.items()}
 
 
-def _locked_chart(chart: ChartRecord) -> LockedChart:
+def locked_chart(chart: ChartRecord) -> LockedChart:
     series = {
         name: {axis: columns.as_text(values) for axis, values in each.items()} for name, each in chart.series.items()
     }
-    return LockedChart(chart.labels, series)
+    typed = filter(chart.is_typed, dict.fromkeys(text for words in chart.words.values() for text in words))
+    return LockedChart(words=chart.words, typed=list(typed), series=series)
 
 
 def _key(quote: Quote) -> str:
@@ -129,21 +129,20 @@ def _key(quote: Quote) -> str:
     return inside + ast.unparse(parse_expression(question.expression)) + ending
 
 
-def _program_record(page: Page, position: int, figures: Figures, is_public: bool) -> ProgramRecord:
+def _program_record(page: Page, position: int, figures: Figures, is_public: bool, version: int) -> ProgramRecord:
     disguise = short_digest if is_public else str
     program = page.programs[position]
     places = [Place(position, index) for index in range(len(program.blocks))]
     starts, code = ("", "") if program.name else map(disguise, _fingerprint(program, is_public))
     name = disguise(program.name) if program.name else ""
     record = ProgramRecord(program, name, starts, code, is_whole=all(place in figures.exhibits for place in places))
+    source = "".join(block.code for block in program.blocks)
     for place, block in zip(places, program.blocks, strict=True):
         exhibits = () if block.options.volatile else figures.exhibits.get(place, ())
         for output in (output for exhibit in exhibits for output in exhibit.outputs):
-            record.output += [(_steady(line), block.fence) for line in _lines(output)]
-            if isinstance(output, Chart):
-                record.charts.append(_chart_record(block.fence, as_series(output), ()))
-            elif isinstance(output, Picture) and (output.series or output.labels):
-                record.charts.append(_chart_record(block.fence, output.series, output.labels))
+            record.output += [(steady(line), block.fence) for line in lines_of(output, version)]
+            if (contents := _contents_of(output, version)) and (contents.series or any(contents.words.values())):
+                record.charts.append(chart_record(block.fence, contents, source))
     return record
 
 
@@ -157,39 +156,19 @@ def _fingerprint(program: Program, is_public: bool) -> tuple[str, str]:
     return first[:60], short_digest(everything)[:8]
 
 
-def short_digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
-
-
-def _lines(output: Output) -> Iterator[str]:
+def _contents_of(output: Output, version: int) -> Contents | None:
     match output:
-        case Text(text) if text.strip():
-            yield from _ECHOED_CODE.sub(r"\1", text).rstrip().split("\n")
-        case Traceback(text):  # only the error itself: the rest moves with comments and with Python's version
-            lines = (line for line in text.split("\n") if line[:1].strip() and not line.startswith("Traceback ("))
-            yield from (line.partition(". Did you ")[0] for line in lines)
-        case Table(header, rows):
-            yield from (" | ".join(row) for row in (header, *rows))
-        case Rich("html", markup):
-            for line in _ENDS_LINE.split(_NOT_SHOWN.sub("", markup)):
-                if words := html.unescape(re.sub("<[^<>]*>", " ", line)).split():
-                    yield " ".join(words)
-        case Rich(_, text):
-            yield from text.strip().split("\n")
-    yield from filter(None, (getattr(output, "caption", None), getattr(output, "alt", None)))
+        case Chart():
+            return Contents(tuple(as_series(output)))
+        case Replay(scene) if version > 1:
+            return contents_of_scene(scene)
+        case Picture():
+            return output.contents if version > 1 else output.in_first_format
+    return None
 
 
-def _steady(line: str) -> str:
-    """Without what can change when no figure has: a warning's line number, and a float's last bits."""
-
-    def rounded(number: re.Match[str]) -> str:
-        digits = len(number[1].replace(".", "").lstrip("0"))
-        return repr(float(f"{float(number[0]):.12g}")) if 12 < digits <= 17 else number[0]
-
-    return _DECIMAL.sub(rounded, _LINE_NUMBER.sub("N", line)).expandtabs(4).rstrip()
-
-
-def _chart_record(line: int, series: Sequence[Series], labels: Iterable[str]) -> ChartRecord:
+def chart_record(line: int, contents: Contents, code: str) -> ChartRecord:
+    series = contents.series
     values = iter(columns.with_floors([(each.panel, column) for each in series for column in each.columns]))
     named: dict[str, dict[str, columns.Values]] = {}
     seen: Counter[str] = Counter()
@@ -199,4 +178,4 @@ def _chart_record(line: int, series: Sequence[Series], labels: Iterable[str]) ->
         named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = {
             column.name: next(values) for column in each.columns
         }
-    return ChartRecord(line, [_steady(label) for label in labels], named)
+    return ChartRecord(line, {place: list(map(steady, words)) for place, words in contents.words.items()}, named, code)

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import Change, changes_since
-from lessonbake.locks.file import SUFFIX, Lock, UnusableLock, is_ours, lock_path, read_lock
-from lessonbake.locks.record import PageRecord
+from lessonbake.locks.file import SUFFIX, VERSION, Lock, UnusableLock, is_ours, lock_path, read_lock
+from lessonbake.locks.record import PageRecord, record_of
 from lessonbake.problems import Problem
 from lessonbake.read.model import Site
 from lessonbake.read.paths import is_dotfile
@@ -40,7 +40,10 @@ def standing_of(site: Site, record: PageRecord) -> Standing:
         lock = read_lock(site.content, path)
     except UnusableLock as unusable:
         return Standing(record, None, [], unusable)
-    return Standing(record, lock, changes_since(lock, record) if lock else [])
+    if not lock:
+        return Standing(record, None, [])
+    in_its_format = record if lock.version == VERSION else record_of(record.page, record.figures, version=lock.version)
+    return Standing(record, lock, changes_since(lock, in_its_format))
 
 
 def drift_problems(standing: Standing) -> Iterator[Problem]:

@@ -7,7 +7,6 @@ from html import escape
 
 from markdown_it.token import Token
 
-from lessonbake.browser.reach import Reach
 from lessonbake.figures.exhibits import Exhibit
 from lessonbake.figures.gather import Figures
 from lessonbake.locks import deployed
@@ -21,8 +20,6 @@ from lessonbake.render.mathml import as_mathml
 from lessonbake.runtime import markup
 from lessonbake.runtime.records import Output, Rich
 
-_NOT_DATA = re.compile(r"\.py$|[/\\]zoneinfo[/\\]")
-
 
 def block_id(place: Place) -> str:
     return f"_p{place.program}-{place.block}"
@@ -35,20 +32,15 @@ class BlockRenderer:
         figures: Figures,
         render_caption: Callable[[list[Token]], str],
         say: Callable[[str], str],
-        reach: Reach,
+        reach: object,
         problems: list[Problem],
     ) -> None:
         self._page, self._figures, self._render_caption, self._problems = page, figures, render_caption, problems
         self._say, self._painter = say, markup.Painter("_chart", self._publish, say(markup.DOWNLOAD_DATA))
-        self._reach = reach
         self.pictures: dict[str, bytes] = {}  # and charts' data, by their path in the site
 
     def render(self, place: Place) -> str:
         block = self._page.programs[place.program].blocks[place.block]
-        code = "".join(each.code for each in self._page.programs[place.program].blocks)
-        private = self._reach.unpublished(self._figures.files_read.get(place, ()), code)
-        is_known = place.program not in self._figures.may_read_more
-        self._painter.offers_data = is_known and all(_NOT_DATA.search(path) for path in private)
         shown = "".join(self._exhibit(exhibit, block) for exhibit in self._figures.exhibits.get(place, ()))
         html = self._code(block) + shown
         return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'

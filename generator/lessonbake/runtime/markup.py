@@ -1,11 +1,11 @@
 """What a program showed, as HTML. The build and the reader's browser draw it alike."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from html import escape
 
 from lessonbake.runtime import chart, chart_csv, replay
-from lessonbake.runtime.records import Chart, Output, Picture, Replay, Rich, Series, Table, Text, Traceback
+from lessonbake.runtime.records import Chart, Output, Picture, Replay, Rich, Table, Text, Traceback
 
 DOWNLOAD_DATA = "Chart data (CSV)"
 
@@ -15,7 +15,6 @@ class Painter:
         """`prefix` starts every id. `publish` takes a file's contents and suffix, and gives its address."""
         self._prefixes = (f"{prefix}{number}" for number in itertools.count(1))
         self._publish, self._download = publish, download
-        self.offers_data = True
 
     def as_html(self, output: Output, alt: str | None = None) -> str:
         """`alt` is the block's. Markdown and TeX come out as typed, since only the build can draw them."""
@@ -30,10 +29,10 @@ class Painter:
                 return _table(output)
             case Picture():
                 described = next(text for text in (output.alt, alt, output.description) if text is not None)
-                return self._picture(output, described) + self._data_link(output.series)
+                return self._picture(output, described)
             case Chart():
                 svg = chart.as_svg(output, alt or chart.describe(output), next(self._prefixes))
-                return f'<div class="plot">{svg}</div>\n' + self._data_link(chart.as_series(output))
+                return f'<div class="plot">{svg}</div>\n' + self._data_link(output)
             case Replay(scene):
                 return replay.as_html(scene, next(self._prefixes), alt) + "\n"
 
@@ -42,12 +41,9 @@ class Painter:
         kind = "picture line-art" if picture.is_line_art else "picture"
         return f'<img class="{kind}" src="{self._publish(picture.data, picture.suffix)}" alt="{escape(alt)}"{size}>\n'
 
-    def _data_link(self, series: Sequence[Series]) -> str:
-        kept = [each for each in series if chart_csv.has_rows(each)]
-        if not kept or not self.offers_data:
-            return ""
-        address = self._publish(chart_csv.as_csv(kept), "csv")
-        return f'<a class="data" href="{address}" download="chart.csv">{escape(self._download)}</a>\n'
+    def _data_link(self, shown: Chart) -> str:
+        address, name = self._publish(chart_csv.as_csv(shown), "csv"), escape(chart_csv.file_name(shown))
+        return f'<a class="data" href="{address}" download="{name}">{escape(self._download)}</a>\n'
 
 
 def rich(output: Rich, markup: str, alt: str | None) -> str:

@@ -9,6 +9,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Protocol
 
@@ -107,9 +108,18 @@ class RunningProgram:
         warnings.formatwarning = self._format_warning
         threading.excepthook = self._print_threads_error
         screen.show, screen.language = self._host.report, self._job.language
+        loaded = len(sys.modules)
+        pyplot.wanted.authors_code = lambda: [*(step.code for step in self._job.steps), *self._helpers(loaded)]
+        pyplot.wanted.first_format = self._job.has_first_format_lock
         seeds.seed_everything(self._job.seed)
         simulator.start(self._job.seed, self._job.world)
         imports.import_from_here()
+
+    def _helpers(self, passed_over: int) -> list[bytes]:
+        """The code of the author's modules, among all but the first of those that are loaded."""
+        specs = (getattr(module, "__dict__", {}).get("__spec__") for module in list(sys.modules.values())[passed_over:])
+        files = (spec.origin for spec in specs if spec and spec.has_location and spec.origin.endswith(".py"))
+        return [Path(file).read_bytes() for file in files if self._source.is_authors(file) and Path(file).is_file()]
 
     def _run_step(self, step: Step) -> None:
         sys.stdin = io.TextIOWrapper(io.BytesIO(step.input.encode()), encoding="utf-8")

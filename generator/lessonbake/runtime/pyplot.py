@@ -4,18 +4,30 @@ import gc
 import io
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
-from lessonbake.runtime.chart_data import chart_data
 from lessonbake.runtime.imports import when_imported
-from lessonbake.runtime.records import Picture
+from lessonbake.runtime.records import Contents, Picture
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _SVG_SIZE = re.compile(rb'<svg[^>]*? width="([\d.]+)pt" height="([\d.]+)pt"')
 _HASHED_ID = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[hmp]|C\w+_)[0-9a-f]{10}\b')
 _PIXELS_PER_POINT = 4 / 3
+
+
+@dataclass
+class Wanted:
+    """What the running program's pictures are read with."""
+
+    authors_code: Callable[[], list[str | bytes]] = list  # its blocks, and the helpers that it has loaded
+    first_format: bool = False
+
+
+wanted = Wanted()
 
 
 class Gallery:
@@ -78,7 +90,13 @@ def is_plotting_noise(value: object) -> bool:
 def take_picture(figure: Any) -> Picture:
     import matplotlib
 
-    with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}), _collector_paused():
+    from lessonbake.runtime.charts.cropping import cropped
+
+    with (
+        matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}),
+        cropped(),
+        _collector_paused(),
+    ):
         svg, overflows = _as_svg(figure)
         if overflows:  # measuring for a tight box draws everything again, so only the figures that need it pay
             svg, _ = _as_svg(figure, bbox_inches="tight")
@@ -89,7 +107,22 @@ def take_picture(figure: Any) -> Picture:
     size = (
         (round(float(points[1]) * _PIXELS_PER_POINT), round(float(points[2]) * _PIXELS_PER_POINT)) if points else None
     )
-    return Picture(svg, "svg", size, _is_line_art(figure), _describe(figure), *chart_data(figure))
+    contents, description = contents_of(figure)
+    picture = Picture(svg, "svg", size, _is_line_art(figure), description, contents)
+    if not wanted.first_format:
+        return picture
+    from lessonbake.runtime.charts.first_format import in_first_format
+
+    return replace(picture, in_first_format=in_first_format(figure))
+
+
+def contents_of(figure: Any) -> tuple[Contents, str]:
+    """Of a figure that has just been drawn, with a description."""
+    from lessonbake.runtime.charts.reading import read_figure
+    from lessonbake.runtime.charts.typed import typed_in
+
+    with warnings.catch_warnings(action="ignore"):  # which would be printed on the page
+        return read_figure(figure, typed_in(wanted.authors_code()))
 
 
 @contextmanager
@@ -141,14 +174,3 @@ def _is_line_art(figure: Any) -> bool:
         for axes in figure.axes
     )
     return tuple(figure.get_facecolor()[:3]) == (1, 1, 1) and not figure.images and not has_colour_scale
-
-
-def _describe(figure: Any) -> str:
-    """From the figure's own titles, axis labels and legends."""
-    sentences = [figure.get_suptitle()]
-    for axes in figure.axes:
-        x, y = axes.get_xlabel(), axes.get_ylabel()
-        series = ", ".join(axes.get_legend_handles_labels()[1])
-        sentences += [axes.get_title(), f"{y} against {x}" if x and y else x or y, series and f"Shows {series}"]
-    described = ". ".join(dict.fromkeys(filter(None, sentences))).replace("$", "").replace("\\", "")
-    return f"Chart: {described}." if described else "A chart with no title or labels."

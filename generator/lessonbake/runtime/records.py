@@ -57,6 +57,7 @@ class Job:
     keep: frozenset[str] = frozenset()  # the variables that quotes want as plain data
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
     lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
+    has_first_format_lock: bool = False  # so its charts are also wanted as such a lock holds them
     is_for_cache: bool = False  # note what it reads, and keep its small plain data
     is_rerun: bool = False  # run only for its one question, which may therefore disturb it
     is_readers: bool = False  # so its errors are worded for a reader, and it need not end as the author said
@@ -85,9 +86,7 @@ class Column:
     name: str
     values: "array[float]"
     is_logarithmic: bool = False
-    title: str = ""  # of its axis
-    categories: tuple[tuple[float, str], ...] = ()  # by place, if every value is at a named place on its axis
-    since: str = ""  # if they are dates: the first, in ISO 8601, from which the values count days
+    step: float = 0  # the picture shows its values no more finely than this; 0 if they are published exactly
 
 
 @dataclass(frozen=True)
@@ -98,14 +97,22 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Contents:
+    """What a reader can see in a chart, apart from its style."""
+
+    series: tuple[Series, ...] = ()
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by where they stand: "title", "x ticks"
+
+
+@dataclass(frozen=True)
 class Picture:
     data: bytes
     suffix: str
     size: tuple[int, int] | None = None  # in CSS pixels
     is_line_art: bool = False  # drawn on white and without a colour scale, so a dark page may swap light for dark
     description: str = ""  # stands in when the author gave no alt text
-    series: tuple[Series, ...] = ()
-    labels: tuple[str, ...] = ()  # the text in it that may be a result: categories, and whatever holds a digit
+    contents: Contents | None = None  # of a matplotlib figure
+    in_first_format: Contents | None = None  # likewise, if the job asks
     alt: str | None = None
     caption: str | None = None
 

@@ -7,9 +7,12 @@ attributes, in which every time or angle is a step from the one before, because 
 import heapq
 import itertools
 import math
+from array import array
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
+
+from lessonbake.runtime.records import Column, Contents, Series
 
 Scene = dict[str, Any]
 Point = Sequence[float]
@@ -131,6 +134,30 @@ def describe(scene: Scene) -> str:
         drawn = (f"{_shortened(layer['name'])} ({_counted(len(layer['points']), 'point')})" for layer in layers)
         sentences.append(f"Drawn: {', '.join(drawn)}.")
     return " ".join(sentences)
+
+
+def contents_of_scene(scene: Scene) -> Contents:
+    """All that the replay shows, for a lock."""
+
+    def series(name: str, rows: Sequence[Point], *names: str) -> Series:
+        return Series(
+            "", name, tuple(Column(each, array("d", (row[at] for row in rows))) for at, each in enumerate(names))
+        )
+
+    things = [(*point, thing["radius"]) for thing in scene["world"] for point in thing["points"]]
+    everything = [
+        series("robot", scene["path"], "time", "x", "y", "heading"),
+        series("LED", [(time, *colour) for time, colour in scene["leds"]], "time", "red", "green", "blue"),
+        series("contacts", scene["contacts"], "time", "x", "y"),
+        series("world", things, "x", "y", "radius"),
+        *(series(layer["name"], layer["points"], "x", "y") for layer in scene["layers"]),
+    ]
+    words = {
+        "world": tuple(f"{thing['kind']} {thing['label'] or ''}".strip() for thing in scene["world"]),
+        "drawn": tuple(f"{_nearest_colour(layer['colour'])[0]} {layer['style']}" for layer in scene["layers"]),
+    }
+    shown = tuple(each for each in everything if each.columns[0].values)
+    return Contents(shown, {place: texts for place, texts in words.items() if texts})
 
 
 def _mat(scene: Scene, view: _Map, places: list[Point], prefix: str) -> str:

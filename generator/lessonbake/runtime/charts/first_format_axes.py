@@ -1,4 +1,4 @@
-"""What the numbers along a matplotlib axis stand for: themselves, categories, or dates."""
+"""What the numbers along a matplotlib axis stand for in locks of format 1: themselves, categories, or dates."""
 
 import re
 import sys
@@ -6,6 +6,9 @@ import warnings
 from array import array
 from typing import Any
 
+import numpy
+
+from lessonbake.runtime.charts.view import as_floats
 from lessonbake.runtime.records import Column
 
 _MILLISECONDS_IN_DAY = 86_400_000
@@ -14,9 +17,8 @@ _MILLISECONDS_IN_DAY = 86_400_000
 class Scale:
     """Makes columns of the numbers that are drawn along one axis. With no axis, they stand for themselves."""
 
-    def __init__(self, numpy: Any, axis: Any = None) -> None:
-        self._numpy, self._axis = numpy, axis
-        self.title = axis.get_label_text() if axis else ""
+    def __init__(self, axis: Any = None) -> None:
+        self._axis = axis
         self.categories = _categories(axis) if axis else {}
         converter = type(axis.get_converter()).__name__ if axis else ""
         self._is_of_dates = "Date" in converter
@@ -25,26 +27,22 @@ class Scale:
         self._period = getattr(axis, "freq", getattr(axis.axes, "freq", None)) if is_of_periods else None
         self._is_coarse = bool(re.match(r"\d*[WMQY]", str(getattr(self._period, "freqstr", self._period))))
 
-    def column(self, name: str, data: Any) -> Column:
-        numpy = self._numpy
-        values = numpy.ma.filled(numpy.ma.asarray(data, float), numpy.nan).ravel()
-        names, since = self.categories, ""
+    def column(self, name: str, data: Any) -> tuple[Column, str]:
+        """With the first date, if it counts days from one."""
+        values = as_floats(data).ravel()
+        since = ""
         if self._period and name == "place":
             values = values.round()  # grouped bars stand beside their tick
-        if self._is_coarse and self._spans(values):  # no one day stands for a week or a month
-            known = values[numpy.isfinite(values)]
-            names = dict(zip(known.tolist(), map(str, self._periods(known)), strict=True))
-        elif (self._period or self._is_of_dates) and self._spans(values):
-            names, (since, values) = {}, self._from_first_date(values)
-        elif name == "place" and len({*values.round()} & names.keys()) == len(values):
+        if (self._period or self._is_of_dates) and self._spans(values):
+            if not self._is_coarse:  # no one day stands for a week or a month
+                since, values = self._from_first_date(values)
+        elif name == "place" and len({*values.round()} & self.categories.keys()) == len(values):
             values = values.round()  # likewise
-        named = tuple(names.items()) if names and names.keys() >= {*values} else ()
         is_logarithmic = name in ("x", "y") and bool(self._axis) and self._axis.get_scale() == "log"
-        return Column(name, array("d", values.tobytes()), is_logarithmic, self.title, named, since)
+        return Column(name, array("d", values.tobytes()), is_logarithmic), since
 
     def _from_first_date(self, values: Any) -> tuple[str, Any]:
         """That date, and the days since. Six digits of the days since 1970 could not tell one hour from the next."""
-        numpy = self._numpy
         dates, is_known = numpy.full(len(values), "NaT", "datetime64[ms]"), numpy.isfinite(values)
         if self._period:
             with warnings.catch_warnings(action="ignore"):  # pandas draws business days in a way that it has deprecated
@@ -53,8 +51,8 @@ class Scale:
             epoch = numpy.datetime64(sys.modules["matplotlib.dates"].get_epoch())
             dates[is_known] = epoch + (values[is_known] * _MILLISECONDS_IN_DAY).round().astype("timedelta64[ms]")
         first = dates[is_known].min()
-        unit, zone = ("auto", "naive") if self._axis.units is None else ("ms", "UTC")
-        return str(numpy.datetime_as_string(first, unit, zone)), (dates - first) / numpy.timedelta64(1, "D")
+        style: Any = ("auto", "naive") if self._axis.units is None else ("ms", "UTC")
+        return str(numpy.datetime_as_string(first, *style)), (dates - first) / numpy.timedelta64(1, "D")
 
     def _periods(self, ordinals: Any) -> Any:
         return sys.modules["pandas"].PeriodIndex.from_ordinals(ordinals.astype("int64"), freq=self._period)

@@ -1,54 +1,56 @@
-"""The data in a matplotlib figure, apart from how it is drawn, so that it outlasts a change of style or of version."""
+"""A figure as locks of format 1 hold it, for comparing with those. What this gives must never change.
+
+It has values that the picture may not show, so it is never published or written to a lock.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from lessonbake.runtime.chart_axes import Scale
-from lessonbake.runtime.chart_groups import Colour, colour_of, groups_of_points, names_by_colour
-from lessonbake.runtime.records import Series
+import numpy
+
+from lessonbake.runtime.charts.colours import Colour, colour_of, names_by_colour, solid
+from lessonbake.runtime.charts.first_format_axes import Scale
+from lessonbake.runtime.charts.view import as_floats
+from lessonbake.runtime.records import Contents, Series
 
 _MOST_PIXELS = 3_000_000
+_MOST_GROUPS = 12  # more colours than that are a scale
 _OF_PATHS = ("area", "contours", "lines")  # which have one value for each path
 _Found = tuple[str, Any, dict[str, Any]]  # its kind, its artist, and its columns
 
 
-def chart_data(figure: Any) -> tuple[tuple[Series, ...], tuple[str, ...]]:
+def in_first_format(figure: Any) -> Contents:
     """Its series, and those of its labels that may be results."""
-    import numpy
-
     everything = [each for axes in figure.axes for each in (axes, *axes.child_axes)]
     panels = [axes for axes in everything if axes.get_label() != "<colorbar>" and hasattr(axes, "get_title")]
     series, labels = [], [text.get_text() for part in (figure, *figure.subfigs) for text in _texts(part)]
-    categories, plain = [], Scale(numpy)
+    categories, plain = [], Scale()
     for number, axes in enumerate(panels, 1):
         panel = "" if len(panels) == 1 else axes.get_title() or f"panel {number}"
-        x, y = Scale(numpy, axes.xaxis), Scale(numpy, axes.yaxis)
-        for label, (kind, artist, data) in _named_series(axes, numpy):
-            place, length = (y, x) if getattr(artist, "orientation", "") == "horizontal" else (x, y)
-            along = {"x": x, "y": y, "place": place}
+        x, y = Scale(axes.xaxis), Scale(axes.yaxis)
+        for label, (_, artist, data) in _named_series(axes):
+            along = {"x": x, "y": y, "place": y if getattr(artist, "orientation", "") == "horizontal" else x}
             columns = [along.get(name, plain).column(name, values) for name, values in data.items()]
-            if kind == "bars":
-                columns[-1] = replace(columns[-1], title=length.title)
-            series.append(Series(panel, label, tuple(columns)))
-            labels += [f"{column.name} is in days since {column.since}" for column in columns if column.since]
+            series.append(Series(panel, label, tuple(column for column, _ in columns)))
+            labels += [f"{column.name} is in days since {since}" for column, since in columns if since]
         labels += [axes.get_title(side) for side in ("left", "center", "right")]
         categories += [", ".join(scale.categories.values()) for scale in (x, y) if scale.categories]
     for axes in everything:  # with colour bars and secondary axes
         labels += [axes.get_xlabel(), axes.get_ylabel(), *(text.get_text() for text in _texts(axes))]
     results = [label for label in labels if re.search(r"\d", label)]
-    return tuple(series), tuple(dict.fromkeys([*results, *categories]))
+    return Contents(tuple(series), {"labels": tuple(dict.fromkeys([*results, *categories]))})
 
 
-def _named_series(axes: Any, numpy: Any) -> Iterator[tuple[str, _Found]]:
+def _named_series(axes: Any) -> Iterator[tuple[str, _Found]]:
     """By its own label; or that of what it is part of, or of its colour in the legend; or else by a count."""
-    found = [each for each in _series(axes, numpy) if not _is_only_for_legend(*each)]
+    found = [each for each in _series(axes) if not _is_only_for_legend(*each)]
     wholes = {part: whole for whole in axes.containers for part in whole.get_children()}  # as of an errorbar
-    names = names_by_colour(axes, {*map(_label, axes.containers), *(_label(artist) for _, artist, _ in found)})
+    legends = filter(None, [axes.get_legend(), *axes.figure.legends])
+    names = names_by_colour(legends, {*map(_label, axes.containers), *(_label(artist) for _, artist, _ in found)})
     counts: Counter[str] = Counter()
-    for kind, artist, data, colour in _in_groups(found, numpy):
+    for kind, artist, data, colour in _in_groups(found):
         counts[kind] += 1
         group = (kind != "bars" and artist in wholes and _label(wholes[artist])) or names.get(colour)
         if group and kind not in ("bars", "line", "points"):
@@ -68,15 +70,28 @@ def _is_only_for_legend(kind: str, artist: Any, data: dict[str, Any]) -> bool:
     return type(artist).__name__ == "Rectangle" and artist.get_width() == artist.get_height() == 0
 
 
-def _in_groups(found: list[_Found], numpy: Any) -> Iterator[tuple[str, Any, dict[str, Any], Colour | None]]:
+def _in_groups(found: list[_Found]) -> Iterator[tuple[str, Any, dict[str, Any], Colour | None]]:
     """Each with its colour. A scatter of several colours is a series for each."""
     for kind, artist, data in found:
-        if kind == "points" and "z" not in data and (groups := groups_of_points(artist)):
-            whole = {name: numpy.ma.resize(values, len(data["x"])) for name, values in data.items()}
+        if kind == "points" and "z" not in data and (groups := _groups_of_points(artist)):
+            whole = {name: numpy.resize(as_floats(values), len(data["x"])) for name, values in data.items()}
             for colour, places in groups.items():
                 yield kind, artist, {name: values[places] for name, values in whole.items()}, colour
         else:
             yield kind, artist, data, colour_of(artist)
+
+
+def _groups_of_points(collection: Any) -> dict[Colour, list[int]]:
+    """The points of each colour, where the program gave a colour for each. Otherwise empty."""
+    colours = collection.get_facecolor()
+    if collection.get_array() is not None or len(colours) < 2 or len(colours) != len(collection.get_offsets()):
+        return {}
+    groups: dict[Colour, list[int]] = {}
+    for index, colour in enumerate(colours.tolist()):
+        groups.setdefault(solid(colour), []).append(index)
+        if len(groups) > _MOST_GROUPS:
+            return {}
+    return groups
 
 
 def _texts(part: Any) -> list[Any]:
@@ -85,7 +100,7 @@ def _texts(part: Any) -> list[Any]:
     return [*part.texts, *cells, *(text for legend in legends for text in (legend.get_title(), *legend.get_texts()))]
 
 
-def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
+def _series(axes: Any) -> Iterator[_Found]:
     def points(rows: Any) -> dict[str, Any]:
         return dict(zip("xy", numpy.ma.asarray(rows, float).reshape(-1, 2).T, strict=True))
 
@@ -128,28 +143,28 @@ def _series(axes: Any, numpy: Any) -> Iterator[_Found]:
         if getattr(text, "arrow_patch", None) and text.xycoords == "data":
             yield "arrow", text, {"x": [axes.convert_xunits(text.xy[0])], "y": [axes.convert_yunits(text.xy[1])]}
     for collection in axes.collections:
-        kind, columns = _collection(collection, numpy, points)
+        kind, columns = _collection(collection, points)
         if (colours := collection.get_array()) is not None:
             corners = [len(path.vertices) for path in collection.get_paths()] if kind in _OF_PATHS else []
             columns["value"] = numpy.ma.repeat(colours, corners) if len(corners) == colours.size else colours
         yield kind, collection, columns
     for image in axes.images:
-        yield "image", image, {"value": _pixels(image.get_array(), numpy), "extent": image.get_extent()}
+        yield "image", image, {"value": _pixels(image.get_array()), "extent": image.get_extent()}
 
 
-def _pixels(image: Any, numpy: Any) -> Any:
+def _pixels(image: Any) -> Any:
     """A photograph is known by the means of its rows and of its columns."""
     if image.size <= _MOST_PIXELS:
         return image
-    return numpy.ma.concatenate([image.mean(axis).ravel() for axis in (0, 1)])
+    return numpy.concatenate([as_floats(image.mean(axis)).ravel() for axis in (0, 1)])
 
 
-def _collection(collection: Any, numpy: Any, points: Any) -> tuple[str, dict[str, Any]]:
+def _collection(collection: Any, points: Any) -> tuple[str, dict[str, Any]]:
     kinds = {kind.__name__ for kind in type(collection).__mro__}
     if "Path3DCollection" in kinds:  # these three keep their data privately, and project it when drawn
         return "points", dict(zip("xyz", collection._offsets3d, strict=True))
     if "Line3DCollection" in kinds:
-        return "lines", {"corners": numpy.concatenate([numpy.ravel(line) for line in collection._segments3d] or [[]])}
+        return "lines", {"corners": numpy.concatenate([[], *map(numpy.ravel, collection._segments3d)])}
     if "Poly3DCollection" in kinds:
         return "surface", {"corners": collection._faces}
     if "PathCollection" in kinds:
