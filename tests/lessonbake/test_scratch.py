@@ -129,9 +129,10 @@ def test_links_and_listings_are_cached_until_they_change(project, tmp_path):
     assert_problems(project.fail(files={"../../x": ""}), ("index.md:3", "outside the project"))
 
 
-def test_content_may_itself_be_a_link(project, tmp_path):
-    (project.root / "content").rename(tmp_path / "pages")
-    link(project, {"content": "../pages"})
+@pytest.mark.parametrize("target", ["../pages", "pages"])
+def test_content_may_itself_be_a_link(project, target):
+    (project.root / "content").rename(project.root / target)
+    link(project, {"content": target})
     (project.root / "b").write_text("b")
     code = "print(open('a').read(), open('../b').read())\nopen('a', 'w')"
     assert project.build(run(code, "hide") * SEVERAL, {"a": "a", "a~": ""}).text == "index" + " a b" * SEVERAL
@@ -183,6 +184,21 @@ def test_what_is_shared_is_real_and_is_found_by_a_search(project):
     files = {"site.yaml": "shared: [../data]", "../data/a.csv": ""}
     assert project.build(run(code, "hide"), files).text == "index ../data/a.csv index.md site.yaml a.csv"
     assert (project.source("../data/log"), (project.root / "other").exists()) == ("kept", False)
+
+
+def test_installed_packages_are_left_out_but_never_silently(project):
+    project.write({"../env/pyvenv.cfg": "", "../env/a.csv": "", "../node_modules/b.csv": ""})
+    assert project.build(run("import glob\nprint(glob.glob('../*/*.csv'))", "hide")).text == "index []"
+    look = run("import os\nprint(os.path.exists('../env/a.csv'))", "hide")
+    assert_problems(project.fail(look), ("index.md:3", "installed packages"))
+    assert project.build(files={"site.yaml": "shared: ../env"}).shows("True")
+
+
+def test_an_overlay_is_used_whatever_the_project_is_called(project):
+    project.root = project.root.rename(project.root.with_name(r"a,b:c\d"))
+    project.site = project.root / "site"
+    code = "import os\nprint(os.path.ismount('..'), os.path.basename(os.path.abspath('..')))"
+    assert project.build(run(code, "hide")).text == rf"index {project.way == 'overlay'} a,b:c\d"
 
 
 def test_what_cannot_be_shared(project):

@@ -28,6 +28,7 @@ _WORDS = {
     "contents": "{} has changed",
     "kind": "{} has appeared or gone",
     "details": "the size or date of {} has changed",
+    "date": "the date of {} has changed",
     "listing": "the list of files in {} has changed",
     "module": "the module {} has appeared or gone",
     "shadows": "a module with a library's name has appeared in or gone from {}",

@@ -28,6 +28,7 @@ class Copy:
     def follow(self, survey: Survey, mounted: Collection[str]) -> None:
         """`mounted` are folders to leave empty. It withholds what is past the limit."""
         self._survey, self._places, self._mounted = survey, survey.places, mounted
+        self._is_new_survey = True
         self._withhold_largest([root for root in self._places.roots if root not in mounted])
         self._above: dict[str, set[str]] = {}  # by their paths in the copy, with the names that lead down
         for real in (*self._places.roots, *self._places.shared):
@@ -39,6 +40,7 @@ class Copy:
     def put_right(self) -> None:
         self._before, self.laid = self.laid, {}
         self._lay(self._places.mirror)
+        self._is_new_survey = False
 
     def changed_files(self, folder: str) -> Iterator[str]:
         return (path for path in files_under(folder) if signature(path) != self.laid.get(path))
@@ -71,6 +73,10 @@ class Copy:
         fit(roots, MOST_BYTES)
 
     def _lay(self, copy: str) -> None:
+        before = None if self._is_new_survey else self._before.get(copy)
+        if before and not stat.S_ISDIR(before[1]) and signature(copy) == before:
+            self.laid[copy] = before
+            return
         real = self._places.real_of(copy)
         if real in self._survey.links:
             self._lay_link(copy, self._survey.links[real])
@@ -84,7 +90,7 @@ class Copy:
             self._lay_folder(copy, self._above[copy])
             os.utime(copy, ns=(0, 0))
             if sys.platform == "linux":  # so that listing it is an error. Elsewhere, `getcwd` may have to list it.
-                os.chmod(copy, 0o111)
+                os.chmod(copy, 0o311)
         elif not self._keeps(copy, signature(real)):
             _copy_file(real, copy)
         self.laid[copy] = signature(copy)
@@ -126,9 +132,9 @@ class Copy:
 
 def _copy_file(real: str, copy: str) -> None:
     with suppress(FileNotFoundError):  # an editor's, gone already
-        if not stat.S_ISREG(os.lstat(real).st_mode):  # a pipe or a socket, which holds nothing to lose
+        if not (stat.S_ISREG(mode := os.stat(real).st_mode) or stat.S_ISDIR(mode)):  # a pipe, say: nothing to lose
             os.symlink(real, copy)
-        elif os.access(real, os.R_OK):
+        elif stat.S_ISREG(mode) and os.access(real, os.R_OK):
             shutil.copyfile(real, copy)
             take_mode_and_dates(real, copy)
         else:

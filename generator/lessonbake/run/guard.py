@@ -53,7 +53,7 @@ class Guard:
         self._places, self._on_first_touch, self._on_refusal = places, on_first_touch, on_refusal
         self._is_touched = False
         self.refuses_everything = False  # while a quote is answered
-        tidy_listings([places.copy_of(path) for path in places.shared])
+        tidy_listings(list(filter(os.path.islink, map(places.copy_of, places.shared))))
         for module, name in LOOKS:
             wrap(module, name, self._hear_look)
         if sys.platform == "linux":

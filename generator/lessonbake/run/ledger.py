@@ -65,6 +65,9 @@ class Ledger:
         path = os.path.abspath(name := os.fsdecode(typed))
         if re.search(r"[^./\\][/\\]+\.\.", name) and os.path.realpath(name) != os.path.realpath(path):
             self.give_up(f"it reads {name}, which goes up from a link")
+        if aspect == "details" and os.path.isdir(path):  # or it would count among the files that were read
+            self.note("kind", path)
+            aspect = "date"
         subjects = self._subjects(path)
         if not subjects or (aspect, subjects[0]) in self._seen or path in self._written:
             return

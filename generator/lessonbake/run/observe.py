@@ -132,6 +132,7 @@ _ASPECTS: dict[str, Callable[[str], str]] = {
     "contents": _contents,
     "kind": kind,
     "details": _details,
+    "date": _details,
     "module": _module,
     "shadows": _shadows,
 }

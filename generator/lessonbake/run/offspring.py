@@ -36,8 +36,10 @@ def _send_inheritance(places: Places, spawn: Any) -> None:
     """A spawned process first unpickles this data, and then imports the main module that it names."""
     usual_data = spawn.get_preparation_data
 
-    def with_inheritance(*arguments: Any, **options: Any) -> dict[str, Any]:
-        data: dict[str, Any] = usual_data(*arguments, **options)
+    def with_inheritance(name: str, *arguments: Any, **options: Any) -> dict[str, Any]:
+        data: dict[str, Any] = usual_data(name, *arguments, **options)
+        if name == "ignore":  # for a fork server, which is sent nothing, and so must leave the import to its forks
+            return {key: value for key, value in data.items() if key != "init_main_from_path"}
         if data.get("init_main_from_path") == _source.path:
             data["init_main_from_path"] = _MAIN
         return data | {"lessonbake": _Inheritance(_source, places, seeds.for_process())}

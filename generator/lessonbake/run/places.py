@@ -4,7 +4,7 @@ The copy repeats the folders above the project, so a relative path or link means
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from lessonbake.layout import CACHE, CONTENT, SITE
@@ -17,6 +17,14 @@ TO_MAKE_ROOM = "The environment variable TMPDIR can name a folder for them on an
 def is_within(path: str, *folders: str) -> bool:
     """Or is one of them. All are absolute and normalised."""
     return any(path == folder or path.startswith(folder.rstrip(os.sep) + os.sep) for folder in folders)
+
+
+def enclosing(path: str, paths: Container[str]) -> str | None:
+    """The nearest of many paths that it is within."""
+    while path not in paths:
+        if path == (path := os.path.dirname(path)):
+            return None
+    return path
 
 
 def is_hidden(name: str, is_at_top: bool, is_in_content: bool) -> bool:
@@ -40,7 +48,7 @@ class Places:
     project: str
     content: str  # wherever a link may lead
     shared: tuple[str, ...] = ()
-    roots: list[str] = field(default_factory=list)  # what the copy stands for: the project, and where its links lead
+    roots: set[str] = field(default_factory=set)  # what the copy stands for: the project, and where its links lead
     withheld: dict[str, str] = field(default_factory=dict)  # what it lacks of those, and why
 
     @property
@@ -60,17 +68,15 @@ class Places:
 
     def why_missing(self, real: str) -> str | None:
         """None if the copy stands for it."""
-        if is_within(real, *self.shared):
-            return None
-        if not is_within(real, *self.roots):
-            return "is outside the project"
-        return next((why for path, why in self.withheld.items() if is_within(real, path)), None)
+        if withheld := enclosing(real, self.withheld):
+            return self.withheld[withheld]
+        return None if enclosing(real, self.roots) or enclosing(real, self.shared) else "is outside the project"
 
 
-def outermost(paths: Iterable[str]) -> list[str]:
-    """Those that are not within another, in order."""
-    kept: list[str] = []
+def outermost(paths: Iterable[str]) -> set[str]:
+    """Those that are not within another."""
+    kept: set[str] = set()
     for path in sorted(paths):
-        if not is_within(path, *kept):
-            kept.append(path)
+        if not enclosing(path, kept):
+            kept.add(path)
     return kept

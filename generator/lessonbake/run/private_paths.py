@@ -47,9 +47,11 @@ class PrivatePaths:
         def without_paths(text: str) -> str:
             if "/" not in text and "\\" not in text:
                 return text
-            text = _SOURCE_FILE.sub(_from_its_package, self._without_scratch(text, job))
+            text = self._without_scratch(text, job)
+            if ".py" in text:
+                text = _SOURCE_FILE.sub(_from_its_package, text)
             for path in folders:
-                text = re.sub(rf"{_START}{_pattern(Path(path))}{_END}({_SEPARATOR})?", shortener(path), text)
+                text = _finder(path).sub(shortener(path), text)
             return text
 
         def shortener(path: str) -> Callable[[re.Match[str]], str]:
@@ -86,6 +88,11 @@ class PrivatePaths:
             pages = filter(Path.is_file, (content / job.folder).glob("*.md"))
             texts += [page.read_text(errors="replace") for page in pages if os.access(page, os.R_OK)]
         return any(map(_ASKS_FOR_HOME.search, texts))
+
+
+@functools.cache
+def _finder(folder: str) -> re.Pattern[str]:
+    return re.compile(rf"{_START}{_pattern(Path(folder))}{_END}({_SEPARATOR})?")
 
 
 def _shortened(stand_in: str, found: re.Match[str]) -> str:

@@ -41,13 +41,13 @@ class Scratch:
 
     def __exit__(self, *_: object) -> None:
         os.chdir(os.path.dirname(self._base))
-        self._unmount()
+        self._close_overlays()
         with suppress(OSError):
             remove(self._base)
 
     def refresh(self, shared: tuple[str, ...]) -> None:
         """Call it when the real files may have changed. `shared` are real paths."""
-        self._unmount()
+        self._close_overlays()
         self.places = Places(self._base, self._project, os.path.realpath(os.path.join(self._project, CONTENT)), shared)
         self._is_laid = False
 
@@ -76,22 +76,23 @@ class Scratch:
         return any(signature(path) != laid for path, laid in self._watched.items())
 
     def _lay_afresh(self) -> None:
-        survey, self._overlays = Survey(self.places), None
+        survey = Survey(self.places)
         if self._may_mount and can_overlay(survey):
             try:
                 self._overlays = Overlays(survey)
+                self._overlays.prepare()
                 self._copy.follow(survey, self._overlays.folders)
                 self._put_right()
             except OSError:  # a disk that cannot be overlaid, or a mount inside the project
-                self._unmount()
-                self._overlays = None
+                self._close_overlays()
         if not self._overlays:
             self._copy.follow(survey, ())
             self._put_right()
         self._is_laid = True
 
     def _put_right(self) -> None:
-        self._unmount()
+        if self._overlays:
+            self._overlays.unmount()
         remove(self._temporary)
         os.mkdir(self._temporary)
         os.utime(self._temporary, ns=(0, 0))  # so that a change shows, however soon it comes
@@ -105,6 +106,7 @@ class Scratch:
             watched = [path for path in watched if is_within(path, content) and not path.endswith((".md", ".lock"))]
         self._watched = {path: signature(path) for path in (self._temporary, *watched)}
 
-    def _unmount(self) -> None:
+    def _close_overlays(self) -> None:
         if self._overlays:
-            self._overlays.unmount()
+            self._overlays.close()
+        self._overlays = None

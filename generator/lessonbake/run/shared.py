@@ -26,7 +26,7 @@ def shared_paths(project: Path, site: Site, problems: list[Problem]) -> tuple[st
             found.append(real)
             continue
         problems.append(Problem(f"{CONTENT}/{SETTINGS}", line, message, advice, typed))
-    return tuple(outermost(found))
+    return tuple(sorted(outermost(found)))
 
 
 def _holds_pages(real: str, project: str, site: Site) -> bool:
