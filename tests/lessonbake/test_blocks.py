@@ -104,7 +104,7 @@ def test_a_notebook_continues_and_shows_last_values(project):
     page = project.build(
         "---\nnotebook: true\ncode: hide\n---\n" + "".join(map(run, cells)) + run("", "id=n") + "{{ n.x }}"
     )
-    assert page.text == "index 42 'text' a 6 b 2 Chart data (CSV) 6"
+    assert page.text == "index 42 'text' a 6 b 2 6"
     assert len(page.values("img", "src")) == project.outcome["programs_run"] == 1
 
 

@@ -86,7 +86,6 @@ def test_a_format_that_cannot_apply_is_an_error(project):
         "Raw('<b>1.234</b>'), format='.1f'": "cannot put this format on a Raw",
         "1.234, format={'a': '.1f'}": "cannot put this format on a float",
         "None, format='.1f'": "does not fit",
-        "[{'n': 1000}], format=','": "as in format={'n': ','}",
         "[{'a': 1.5}], format=round": "must be text",
         "frame.style, format={'b': '.1f'}": "has a format for 'b'",
     }

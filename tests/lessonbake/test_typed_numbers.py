@@ -153,11 +153,6 @@ Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.[^137]
     assert warned_of(project, CLASS + prose) == []
 
 
-def test_fix_leaves_a_short_decimal(project):
-    project.accept(run("rate = 5 / 2") + "It takes 2.5 hours.")
-    assert_problems(project.problems("check --fix", status=0), ("index.md:4", "Write {{ rate:.1f }}."))
-
-
 def test_a_percentage_that_the_program_rounded(project):
     project.accept(run("passed = round(100 * 5 / 7)") + "71% pass.")
     assert_problems(project.problems("check", status=0), ("index.md:4", "Write {{ passed }}%."))

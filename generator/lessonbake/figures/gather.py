@@ -9,6 +9,7 @@ from lessonbake.figures.failures import problem_of
 from lessonbake.figures.plan import Ask, Plan, Run
 from lessonbake.figures.proofs import Proof, Prover, RunAll
 from lessonbake.figures.quoted import Answerer, RunJobs
+from lessonbake.figures.written import Offered, offered_files
 from lessonbake.problems import Problem
 from lessonbake.read.model import Phrase, Place, Quote, Task
 from lessonbake.runtime.records import Result, Value
@@ -24,7 +25,13 @@ class Figures(Struct, frozen=True):
     asks: dict[Quote, Ask] = {}
     files_read: dict[Place, frozenset[str]] = {}  # by the end of each block
     may_read_more: set[int] = set()  # the programs, by position, that may have read other files unseen
+    written: dict[str, Offered] = {}  # by path in content/
     proofs: dict[Task, Proof] = {}
+
+    @property
+    def published_files(self) -> dict[str, bytes]:
+        """Those that its programs wrote, by path in content/ and in the site."""
+        return {path: each.file.data or b"" for path, each in self.written.items() if each.is_published}
 
     def value(self, quote: Quote | None) -> str:
         """With a stand-in for one that is missing, so that the rest of the page can still be checked."""
@@ -53,7 +60,10 @@ def gather_figures(
         files_read = {place: step.files for place, step in steps.items()}
         unseen = {position for position, run in enumerate(runs) if run in results and results[run].reads.may_lack_files}
         exhibits = arrange(page, outputs, problems)
-        figures[page.path] = Figures({}, exhibits, runs=runs, files_read=files_read, may_read_more=unseen)
+        written = offered_files(page, runs, results, problems)
+        figures[page.path] = Figures(
+            {}, exhibits, runs=runs, files_read=files_read, may_read_more=unseen, written=written
+        )
     for ask in plan.asks:
         figures[ask.page.path].asks[ask.quote] = ask
     for ask, answer in Answerer(plan, results, problems).answer_all(run_jobs):

@@ -214,7 +214,7 @@ def _judged(
     is_cramped = re.search(r"(?:[{\\]|[^\W_][*_~]+)$", body[max(0, start - 4) : start]) or re.match(
         r"\}|[*_~]+[^\W_]", body[number.end() : number.end() + 4]
     )
-    is_telling = _significant(number) >= 4 if is_whole else len(re.findall(r"\d", number["digits"])) >= 3
+    is_telling = not is_whole or _significant(number) >= 4
     is_sure = is_telling and len(variables) == len(quotes) == 1
     rewrite = quotes[0] if is_sure and not is_cramped and number["sign"] != "−" else None
     return TypedNumber(line, column, number[0], tuple(quotes), rewrite, hint)

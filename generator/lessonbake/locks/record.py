@@ -1,6 +1,7 @@
 """A page's figures as they are now, each with its place in the page."""
 
 import ast
+import posixpath
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from lessonbake.figures.gather import Figures
 from lessonbake.figures.volatile import is_volatile
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
-from lessonbake.locks.shown import lines_of, short_digest, steady
+from lessonbake.locks.shown import lines_of, lines_of_file, short_digest, steady
 from lessonbake.read.model import Page, Place, Program, Quote
 from lessonbake.runtime.answers import parse_expression
 from lessonbake.runtime.chart import as_series
@@ -143,6 +144,15 @@ def _program_record(page: Page, position: int, figures: Figures, is_public: bool
             record.output += [(steady(line), block.fence) for line in lines_of(output, version)]
             if (contents := _contents_of(output, version)) and (contents.series or any(contents.words.values())):
                 record.charts.append(chart_record(block.fence, contents, source))
+    for path, offered in sorted(figures.written.items()) if version > 1 else ():
+        name = posixpath.basename(path)
+        is_volatile_file = any(block.options.volatile and name in block.code for block in program.blocks)
+        if offered.writer.program is program and not is_volatile_file:
+            line = next((block.fence for block in program.blocks if name in block.code), program.blocks[0].fence)
+            if offered.file.chart:
+                record.charts.append(chart_record(line, offered.file.chart, source))
+            else:
+                record.output += [(f"{path}: {steady(text)}", line) for text in lines_of_file(path, offered.file.data)]
     return record
 
 

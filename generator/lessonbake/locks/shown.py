@@ -16,6 +16,7 @@ _DECIMAL = re.compile(r"(?<![\w.])(\d+\.\d+)(?:e[-+]\d+)?(?![\w.]\w)")
 _ENDS_LINE = {"tr", "p", "div", "li", "pre", "br", "caption", "text", *(f"h{level}" for level in range(1, 7))}
 _ONLY_ARRANGE = {"table", "thead", "tbody", "th", "td", "span", "small", "style", *_ENDS_LINE}
 _PLAIN_TABLE = re.compile(r"border=|class=dataframe$|[hv]align=|style=text-align: *\w+;?$|scoped=|type=text/css")
+_MOST_LINES_OF_FILE = 40
 _UUID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
 
 
@@ -38,11 +39,28 @@ def lines_of(output: Output, version: int) -> Iterator[str]:
         case Rich(_, text):
             yield from text.strip().split("\n")
         case Picture(data, suffix, contents=None) if version > 1:
-            yield from picture_lines(data, suffix)
+            yield from _picture_lines(data, suffix)
     yield from filter(None, (getattr(output, "caption", None), getattr(output, "alt", None)))
 
 
-def picture_lines(data: bytes, suffix: str) -> list[str]:
+def lines_of_file(path: str, data: bytes | None) -> list[str]:
+    """A short text is held whole. A spreadsheet, as any archive, is held without the time at which it was saved."""
+    suffix, data = path.rpartition(".")[2].lower(), data or b""
+    with suppress(UnicodeDecodeError):
+        lines = [steady(line) for line in data.decode().splitlines()]
+        if suffix in ("svg", "html"):
+            lines = _Markup(data.decode()).lines()
+        is_short = len(lines) <= _MOST_LINES_OF_FILE and sum(map(len, lines)) <= _MOST_LINES_OF_FILE * 100
+        return lines if lines and is_short else [f"({len(lines):,} lines: {short_digest(repr(lines))})"]
+    import zipfile
+
+    with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = [(part.filename, part.CRC) for part in archive.infolist() if part.filename != "docProps/core.xml"]
+        return [f"(an archive of {len(parts):,} files: {short_digest(repr(parts))})"]
+    return _picture_lines(data, suffix)
+
+
+def _picture_lines(data: bytes, suffix: str) -> list[str]:
     """By its pixels, which outlast a change in how they are compressed."""
     if suffix == "svg":
         return _Markup(data.decode(errors="replace")).lines()

@@ -32,7 +32,6 @@ class BlockRenderer:
         figures: Figures,
         render_caption: Callable[[list[Token]], str],
         say: Callable[[str], str],
-        reach: object,
         problems: list[Problem],
     ) -> None:
         self._page, self._figures, self._render_caption, self._problems = page, figures, render_caption, problems

@@ -10,7 +10,6 @@ from urllib.parse import quote as quote_address
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-from lessonbake.browser.reach import Reach
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem
 from lessonbake.read.model import Link, Page, Quote, Site
@@ -36,12 +35,11 @@ _TAG = re.compile(r"</?[a-zA-Z][^\s/<>]*")
 class BodyRenderer:
     def __init__(self, site: Site, page: Page, figures: Figures, outlines: Outlines, problems: list[Problem]) -> None:
         self._site, self._page, self._figures, self._outlines, self._problems = site, page, figures, outlines, problems
-        self.links = Links(site, outlines, problems)
+        self.links = Links(site, outlines, problems, figures.published_files)
         self.links.add_listed_files(page)
-        reach = Reach(site.content, frozenset(self.links.files))
         self._say = site.settings.say
         self._numbers = {quote: number for number, quote in enumerate(page.quotes)}
-        self.blocks = BlockRenderer(page, self._figures, self.render, self._say, reach, problems)
+        self.blocks = BlockRenderer(page, self._figures, self.render, self._say, problems)
         self.pages_linked: set[str] = set()
 
     def render(self, tokens: Sequence[Token]) -> str:

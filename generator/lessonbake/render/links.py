@@ -8,10 +8,11 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from lessonbake.figures.written import is_listed
 from lessonbake.layout import CONTENT
-from lessonbake.locks.file import SUFFIX as LOCK_SUFFIX
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
+from lessonbake.read.lock_version import SUFFIX as LOCK_SUFFIX
 from lessonbake.read.model import Link, Page, Site, address_of
 from lessonbake.render.outlines import Outlines
 from lessonbake.runtime.spelling import did_you_mean, listed
@@ -45,8 +46,9 @@ def relative_href(origin: str, target: str) -> str:
 
 
 class Links:
-    def __init__(self, site: Site, outlines: Outlines, problems: list[Problem]) -> None:
-        self._site, self._outlines, self._problems = site, outlines, problems
+    def __init__(self, site: Site, outlines: Outlines, problems: list[Problem], written: Collection[str]) -> None:
+        """`written` are the files that the page publishes as its programs wrote them."""
+        self._site, self._outlines, self._problems, self._written = site, outlines, problems, written
         self.files = Linked()
 
     def follow(self, page: Page, link: Link | None) -> Destination:
@@ -76,13 +78,15 @@ class Links:
         is_folder = (self._site.content / path).is_dir()
         pattern = posixpath.join(glob.escape(path), "**") if is_folder else path
         found = {match.replace("\\", "/") for match in glob.glob(pattern, root_dir=self._site.content, recursive=True)}
-        found &= self._site.files
+        found = found & self._site.files | {each for each in self._written if is_listed(each, path)}
         if matches := sorted(each for each in found if not (paths.is_page(each) or each.endswith(LOCK_SUFFIX))):
             return matches
         raise paths.missing(self._site, page.folder, typed, "file")
 
     def _publish(self, path: str, typed: str, page: Page, line: int) -> None:
         paths.check_publishable(self._site.content, path, typed)
+        if path in self._written:
+            return
         if not (self._site.content / path).is_file():
             raise Slip(
                 f"`{typed}` is a link to a file that is not there", "Mend the link, or put the file there.", typed
@@ -114,7 +118,7 @@ class Links:
             return Destination(relative_href(page.address, address_of(target)) + ending, name, target)
         if not path:
             return Destination(relative_href(page.address, "") + ending, self._site.settings.title or "Home")
-        if path not in self._site.files:
+        if path not in self._site.files and path not in self._written:
             if (self._site.content / path).exists():  # through a link to a folder, perhaps
                 paths.check_publishable(self._site.content, path, typed)
             raise paths.missing(self._site, page.folder, typed, "page or file")

@@ -49,7 +49,9 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     if is_home and not entry.description:
         entry = replace(entry, description=site.settings.description)
 
-    follow = functools.partial(Links(site, outlines, []).follow, page)  # the body has reported broken ones
+    follow = functools.partial(
+        Links(site, outlines, [], figures.published_files).follow, page
+    )  # the body has reported broken ones
     passages = Passages(page, figures, follow)
     inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
     reads = (*figures.files_read.values(), *(proof.files for proof in figures.proofs.values()))
@@ -76,6 +78,7 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     }
     html = frame.fill("home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language)
     files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures, **data.files}
+    files |= figures.published_files
     files |= receipt_for(page, figures, html) | ({notebook_path(page): notebook} if notebook else {})
     record = search_record(entry, settings.tags, passages.all)
     return Rendered(

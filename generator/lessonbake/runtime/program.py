@@ -80,7 +80,7 @@ class RunningProgram:
         kept = {name: self._plain_data(name) for name in sorted({*self._job.keep, *["plots"] * has_short_plots})}
         mark = self._mark(kept)
         atexit._run_exitfuncs()
-        self._host.report(Finished({name: data for name, data in kept.items() if data}, mark))
+        self._host.report(Finished({name: data for name, data in kept.items() if data}, mark, self._gallery.saved))
 
     def _mark(self, kept: dict[str, bytes | Refusal | None]) -> Mark | None:
         if not self._job.marking:

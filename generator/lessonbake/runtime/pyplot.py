@@ -1,19 +1,24 @@
 """matplotlib figures as pictures. Nothing here loads matplotlib for a program that does not use it."""
 
+import functools
 import gc
+import hashlib
 import io
+import os
 import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from lessonbake.runtime.imports import when_imported
 from lessonbake.runtime.records import Contents, Picture
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_DATE_IN = {"svg": "Date", "pdf": "CreationDate"}
 _SVG_SIZE = re.compile(rb'<svg[^>]*? width="([\d.]+)pt" height="([\d.]+)pt"')
 _HASHED_ID = re.compile(rb'(?:(?<=id=")|(?<=#))(?:[hmp]|C\w+_)[0-9a-f]{10}\b')
 _PIXELS_PER_POINT = 4 / 3
@@ -37,7 +42,28 @@ class Gallery:
         self._show = show
         self._last_shown: dict[Any, bytes | None] = {}  # None for one that was passed over
         self.is_seen = True  # whether anybody will see the current block's figures
+        self.saved: dict[bytes, Contents] = {}  # of each figure that the program saved, by the file's SHA-256
         when_imported("matplotlib.pyplot", self._take_over)
+        when_imported("matplotlib.figure", self._watch_saving)
+
+    def _watch_saving(self, module: Any) -> None:
+        """A saved figure may be published too. So it repeats, is cropped, and is locked by what it shows."""
+        save = module.Figure.savefig
+
+        @functools.wraps(save)
+        def savefig(figure: Any, fname: Any, **options: Any) -> None:
+            if not isinstance(fname, str | os.PathLike):
+                save(figure, fname, **options)
+                return
+            kind = options.get("format") or Path(fname).suffix[1:].lower()
+            if date := _DATE_IN.get(kind):
+                options["metadata"] = {date: None, **(options.get("metadata") or {})}
+            with _drawing():
+                save(figure, fname, **options)
+            if kind and os.path.isfile(fname):
+                self.saved[hashlib.sha256(Path(fname).read_bytes()).digest()] = contents_of(figure)[0]
+
+        module.Figure.savefig = savefig
 
     def _take_over(self, pyplot: Any) -> None:
         """Whichever backend the program picks."""
@@ -88,15 +114,7 @@ def is_plotting_noise(value: object) -> bool:
 
 
 def take_picture(figure: Any) -> Picture:
-    import matplotlib
-
-    from lessonbake.runtime.charts.cropping import cropped
-
-    with (
-        matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}),
-        cropped(),
-        _collector_paused(),
-    ):
+    with _drawing():
         svg, overflows = _as_svg(figure)
         if overflows:  # measuring for a tight box draws everything again, so only the figures that need it pay
             svg, _ = _as_svg(figure, bbox_inches="tight")
@@ -126,14 +144,18 @@ def contents_of(figure: Any) -> tuple[Contents, str]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Drawing makes many objects and little garbage."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _drawing() -> Iterator[None]:
+    import matplotlib
+
+    from lessonbake.runtime.charts.cropping import cropped
+
+    was_collecting = gc.isenabled()
+    gc.disable()  # drawing makes many objects and little garbage
     try:
-        yield
+        with matplotlib.rc_context({"svg.hashsalt": "lessonbake", "svg.image_inline": True}), cropped():
+            yield
     finally:
-        if was_on:
+        if was_collecting:
             gc.enable()
 
 

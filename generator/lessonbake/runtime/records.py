@@ -5,10 +5,12 @@ All are plain values. None holds a page's line numbers or a path of this machine
 
 from array import array
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any, Literal
 
 PROGRAM_FILE = "program.py"
 MAX_PRINTED_BYTES = 2_000_000
+MAX_WRITTEN_BYTES = 100_000_000  # that are kept of the files that one program writes
 
 
 @dataclass(frozen=True)
@@ -238,9 +240,20 @@ class Reads:
         of_files = (seen for seen in self.seen if seen[0] in ("contents", "details", "kind"))
         return frozenset(path for _, path, found in of_files if found not in ("missing", "folder"))
 
+    def opened_in(self, folder: str) -> set[str]:
+        """The files there that it read or tried to, as POSIX paths from that folder."""
+        opened = (PurePath(path) for aspect, path, _ in self.seen if aspect == "contents")
+        return {path.relative_to(folder).as_posix() for path in opened if path.is_relative_to(folder)}
+
     def __or__(self, other: "Reads") -> "Reads":
         untracked = self.untracked or other.untracked
         return Reads(self.seen | other.seen, untracked, self.may_lack_files or other.may_lack_files)
+
+
+@dataclass(frozen=True)
+class WrittenFile:
+    data: bytes | None  # None if the program wrote too much to keep
+    chart: Contents | None = field(default=None, compare=False)  # if matplotlib saved it
 
 
 @dataclass(frozen=True)
@@ -250,6 +263,7 @@ class Result:
     failure: Failure | None = None
     reads: Reads = Reads()
     mark: Mark | None = None
+    written: dict[str, WrittenFile] = field(default_factory=dict)  # by path in content/
 
     @property
     def printed(self) -> str:
@@ -282,6 +296,7 @@ class Answered:
 class Finished:
     kept: dict[str, bytes | Refusal]
     mark: Mark | None = None
+    saved_charts: dict[bytes, Contents] = field(default_factory=dict)  # by the SHA-256 of each file
 
 
 Event = Output | StepEnded | Asking | Answered | Failure | Finished

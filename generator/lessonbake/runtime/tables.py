@@ -95,14 +95,7 @@ def _specs(labels: _Columns, data: _Columns, format: Format) -> list[str]:
         if unknown := [name for name in format if name not in names]:
             raise ValueError(f"display() has a format for {unknown[0]!r}, but the columns are {names}")
         return [format.get(name, "") for name in names]
-    specs = [format if format and _is_measured(values) else "" for _, values in data]
-    if format and not any(specs) and any(value is not None for _, values in data for value in values):
-        name = next((name for name, values in reversed(data) if any(map(_is_number, values))), names[-1])
-        raise ValueError(
-            "display()'s format is for columns of numbers that are not all integers, and this table has none."
-            f" Remove it, or name the columns, as in format={ {name: format} }"
-        )
-    return [""] * len(labels) + specs
+    return [""] * len(labels) + [format if format and _is_measured(values) else "" for _, values in data]
 
 
 def _is_measured(values: Iterable[object]) -> bool:
