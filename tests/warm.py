@@ -4,6 +4,7 @@ A fork has its own memory, folder, environment and exit status, as a new process
 are forks too, of another Python that has loaded what a worker does. This file is also the program of those parents.
 """
 
+import atexit
 import fcntl
 import gc
 import hashlib
@@ -18,6 +19,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -212,7 +214,15 @@ def _become(order, streams):
     os.environ.clear()
     os.environ.update({name: value for name, value in environment.items() if name != _BUILD_VARIABLE})
     sys.orig_argv, sys.argv = command, command[3:]
-    runpy.run_module(command[3], run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module(command[3], run_name="__main__", alter_sys=True)
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int) and threading.active_count() == 1:  # else Python has more to do
+            atexit._run_exitfuncs()
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(leaving.code)  # taking every module apart would copy most of the parent's memory
+        raise
 
 
 def _main(listener, folder, owner, *modules):
