@@ -8,6 +8,8 @@ from lessonbake.run import observe
 from lessonbake.run.places import Places, is_within
 from lessonbake.runtime.records import Reads
 
+_GOES_BACK_UP = re.compile(r"[^./\\][/\\]+\.\.")  # compiled here, or each fork would compile it again
+
 # These cannot be watched as they happen, so they are looked for in the code.
 _COMMENT = re.compile(r"""(?m)#[^\n"']*$""")
 _NOW = re.compile(r"""(?<!self)\.(?:now|today|utcnow)\b|\(\s*["'](?:now|today)["']""")
@@ -63,7 +65,7 @@ class Ledger:
 
     def note(self, aspect: str, typed: Any) -> None:
         path = os.path.abspath(name := os.fsdecode(typed))
-        if re.search(r"[^./\\][/\\]+\.\.", name) and os.path.realpath(name) != os.path.realpath(path):
+        if _GOES_BACK_UP.search(name) and os.path.realpath(name) != os.path.realpath(path):
             self.give_up(f"it reads {name}, which goes up from a link")
         if aspect == "details" and os.path.isdir(path):  # or it would count among the files that were read
             self.note("kind", path)
