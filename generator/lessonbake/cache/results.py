@@ -87,7 +87,7 @@ class Results:
                 replace(step, answers=dict(list(old.answers.items())[-_MOST_ANSWERS_KEPT:]) | step.answers)
                 for old, step in zip(before.steps, result.steps, strict=True)
             )
-            result = Result(steps, before.kept | result.kept, None, before.reads | result.reads, result.mark)
+            result = replace(result, steps=steps, kept=before.kept | result.kept, reads=before.reads | result.reads)
         self._store.save(f"{FOLDER}/{key}", (self._tools, result))
 
     def _completed(self, jobs: Sequence[Job], stored: list[Result | str]) -> list[Result | str]:

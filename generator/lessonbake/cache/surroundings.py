@@ -27,6 +27,7 @@ _READ_UNSEEN = re.compile(
 _WORDS = {
     "contents": "{} has changed",
     "kind": "{} has appeared or gone",
+    "room": "{} has appeared or gone",
     "details": "the size or date of {} has changed",
     "date": "the date of {} has changed",
     "listing": "the list of files in {} has changed",

@@ -119,4 +119,4 @@ def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Resul
             for step, own in zip(there.steps, here.steps, strict=False)
         )
         hidden = here.steps[len(there.steps) :]
-        results[subject] = Result((*steps, *hidden), here.kept if hidden else there.kept)
+        results[subject] = replace(here, steps=(*steps, *hidden), kept=here.kept if hidden else there.kept)

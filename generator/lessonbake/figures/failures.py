@@ -75,6 +75,13 @@ def calls(run: Run, frames: Sequence[Frame]) -> tuple[str, ...]:
 def _continue_advice(run: Run, failure: Failure, results: Mapping[Run, Result], page_runs: Sequence[Run]) -> str | None:
     if run.original or not (position := page_runs.index(run)):
         return None
+    for other in page_runs[:position] if failure.missing_file else ():
+        path = posixpath.normpath(posixpath.join(run.page.folder, failure.missing_file))
+        if other in results and path in results[other].written:
+            return (
+                f"`{failure.missing_file}` is written by {other.name}, and each program starts from your own files."
+                " To use what another wrote, `continue` that program."
+            )
     above = results.get(page_runs[position - 1])
     if above and above.steps and failure.missing_name in above.steps[-1].names:
         return (

@@ -39,7 +39,8 @@ def offered_files(
             writers[path].append(run)
     if not writers:
         return {}
-    read = {run: results[run].reads.opened_in(CONTENT) & writers.keys() for run in runs if run in results}
+    whole = (run for run in runs if run in results and not results[run].failure)
+    read = {run: results[run].reads.opened_in(CONTENT) & writers.keys() for run in whole}
     problems += _surprises(page, read, writers)
     linked, offered = dict(_linked(page, writers)), {}
     for path, line in (dict(_listed(page, writers)) | linked).items():

@@ -95,13 +95,13 @@ class Ledger:
         # One in the real project may have been reached by a path that moves with the project.
         return [path, os.path.relpath(path, self._project)] if path.startswith(self._project + os.sep) else [path]
 
-    def note_write(self, typed: Any) -> None:
-        """What it finds there later depends on what was there at first."""
+    def note_write(self, typed: Any, is_whole: bool = False) -> None:
+        """What it finds there later depends on what was there at first, unless the write `is_whole`."""
         path = os.path.abspath(os.fsdecode(typed))
         if is_within(path, self._places.mirror) and path not in self._written:
             folder = os.path.dirname(path)
             self.note("kind", folder)
-            self.note("contents", path)
+            self.note("room" if is_whole else "contents", path)
             if folder not in self._listings_before_writing:
                 self._listings_before_writing[folder] = self._observe("listing", folder)
             if observe.kind(path) != "folder":

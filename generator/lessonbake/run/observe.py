@@ -131,6 +131,7 @@ def path(aspect: str, subject: str, project: str, mirror: str = "") -> str:
 _ASPECTS: dict[str, Callable[[str], str]] = {
     "contents": _contents,
     "kind": kind,
+    "room": kind,  # for a file that is to be written anew
     "details": _details,
     "date": _details,
     "module": _module,

@@ -111,8 +111,8 @@ class ReadTracker:
                 self._ledger.give_up("it moves a folder")
             if event == "os.rmdir" and asker != "shutil":
                 self._ledger.note("listing", paths[0])
-            for path in paths:
-                self._ledger.note_write(path)
+            for position, path in enumerate(paths):
+                self._ledger.note_write(path, is_whole=event in ("os.mkdir", "os.remove") or position == 1)
         elif asker and not isinstance(path := "." if arguments[0] is None else arguments[0], int):
             self._ledger.note("kind" if event == "os.chdir" else "listing", path)
             is_direct = str(frame.f_globals.get("__name__")).partition(".")[0] not in (*_PASS_THROUGH, "shutil")
@@ -125,10 +125,10 @@ class ReadTracker:
             return
         if _is_sizing_up(asker, name):
             return
-        if not flags & os.O_WRONLY and (asker or self._is_authors(name) or name.endswith(".py")):
+        if not flags & (os.O_WRONLY | os.O_TRUNC) and (asker or self._is_authors(name) or name.endswith(".py")):
             self._ledger.note("contents", name)
         if flags & (os.O_WRONLY | os.O_RDWR):
-            self._ledger.note_write(name)
+            self._ledger.note_write(name, is_whole=bool(flags & (os.O_TRUNC | os.O_EXCL)))
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         """Finds nothing, but notes where the import will look."""

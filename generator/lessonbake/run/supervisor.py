@@ -1,6 +1,7 @@
 """Watch one program from its worker: keep it to its limits, and put its Result together."""
 
 import functools
+import hashlib
 import os
 import pickle
 import queue
@@ -9,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
@@ -22,8 +23,10 @@ from lessonbake.run.places import TO_MAKE_ROOM
 from lessonbake.run.scratch import Scratch
 from lessonbake.runtime.records import (
     MAX_PRINTED_BYTES,
+    MAX_WRITTEN_BYTES,
     Answered,
     Asking,
+    Contents,
     Event,
     Failure,
     Finished,
@@ -37,6 +40,7 @@ from lessonbake.runtime.records import (
     StepEnded,
     StepResult,
     Text,
+    WrittenFile,
 )
 from lessonbake.runtime.terminal import as_on_screen
 
@@ -71,7 +75,19 @@ def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors
             status = processes.end(process)
         listener.join(1)
     scratch.is_touched = transcript.touched_files or _is_unseen_code_loaded()
-    return transcript.result(status)
+    result = transcript.result(status)
+    is_shown = not (result.failure or job.marking or job.is_rerun)
+    return replace(result, written=_written(scratch, transcript.saved_charts)) if is_shown else result
+
+
+def _written(scratch: Scratch, saved_charts: Mapping[bytes, Contents]) -> dict[str, WrittenFile]:
+    """The small ones first, for as long as there is room."""
+    files, room = {}, MAX_WRITTEN_BYTES
+    for size, name, path in sorted((path.stat().st_size, name, path) for name, path in scratch.written()):
+        room -= size
+        data = path.read_bytes() if room >= 0 and os.access(path, os.R_OK) else None
+        files[name] = WrittenFile(data, saved_charts.get(hashlib.sha256(data or b"").digest()))
+    return files
 
 
 @functools.cache
@@ -145,6 +161,10 @@ class _Transcript:
     @property
     def is_over(self) -> bool:
         return self._ending is not None
+
+    @property
+    def saved_charts(self) -> dict[bytes, Contents]:
+        return self._ending.saved_charts if isinstance(self._ending, Finished) else {}
 
     def add(self, chunk: bytes) -> None:
         searched = max(0, len(self._text) - len(self._marker))

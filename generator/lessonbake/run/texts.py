@@ -15,6 +15,10 @@ def with_texts_changed(result: Result, change: Callable[[str], str]) -> Result:
             return type(value)(map(changed, value))
         if isinstance(value, dict):
             return {key: changed(item) for key, item in value.items()}
+        if isinstance(value, Result):
+            return replace(
+                value, **{name: changed(getattr(value, name)) for name in ("steps", "kept", "failure", "mark")}
+            )
         if isinstance(value, Chart):
             return Chart({change(name): points for name, points in value.lines.items()})
         if isinstance(value, StepResult):

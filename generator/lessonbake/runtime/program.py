@@ -194,7 +194,8 @@ class RunningProgram:
 
     def _fail(self, message: str, advice: str, error: BaseException | None = None) -> None:
         frames, missing = (self._source.frames_of(error), errors.missing_name(error)) if error else ((), None)
-        self._host.report(Failure(self._index, message, advice, frames, missing))
+        file = str(error.filename or "") if isinstance(error, FileNotFoundError) else ""
+        self._host.report(Failure(self._index, message, advice, frames, missing, file))
         raise _Stop
 
     def _show_robot(self) -> None:

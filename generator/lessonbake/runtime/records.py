@@ -201,6 +201,7 @@ class Failure:
     advice: str = ""
     frames: tuple[Frame, ...] = ()  # outermost first
     missing_name: str | None = None
+    missing_file: str = ""  # as the program spelt it
     is_at_last_frame: bool = True  # False when the frames show only where it happened to be
     is_questions_fault: bool = False  # whose answer says the same
 

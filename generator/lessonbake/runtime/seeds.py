@@ -30,7 +30,13 @@ def seed_everything(seed: int) -> None:
         numpy_random.seed(_seed)
         numpy_random.bit_generator.randbits = _entropy.getrandbits  # where SeedSequence(None) draws from
 
+    def count_stylers(module: Any) -> None:
+        """pandas names each after the first digits of a random UUID."""
+        numbers = itertools.count()
+        module.uuid4 = lambda: sys.modules["uuid"].UUID(int=next(numbers) << 108)
+
     when_imported("numpy.random", seed_numpy)
+    when_imported("pandas.io.formats.style_render", count_stylers)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_parent=_pass_over_childs_seed, after_in_child=_seed_child)
 
