@@ -12,10 +12,15 @@ site: .venv/has-tool
 test: .venv/has-test
 	env -u PYTHONUNBUFFERED -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
-lint: .venv/has-lint
+lint: .venv/has-lint node_modules/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
+
+node_modules/has-lint: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 .venv/has-tool: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lessonbake needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -1,22 +1,40 @@
 // Loads the shards that lessonbake/render/search.py writes, and ranks their passages.
 
+/**
+ * @typedef {[anchor: string, heading: string, prose: string, code: string]} Section
+ * @typedef {{ address: string, title: string, about: string, passages: Section[] }} IndexedPage
+ * @typedef {Record<keyof typeof WEIGHTS, string>} Texts
+ * @typedef {Texts & { href: string, folded: Texts }} Passage
+ */
+
 const WEIGHTS = { heading: 8, title: 3, prose: 2, code: 0.5 };
+const FIELDS = /** @type {(keyof Texts)[]} */ (Object.keys(WEIGHTS));
 const BONUS = { phrase: 1.5, pageByTitle: 2 };
 const SPACED_LETTER = "[\\p{sc=Latin}\\p{sc=Greek}\\p{sc=Cyrillic}]";
 const OPENS_WITH_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const ENDS_WITH_LETTER = new RegExp(`${SPACED_LETTER}$`, "u");
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-/** Without case or accents, and of the same length, so that a position in it is a position in `text`. */
+/**
+ * Without case or accents, and of the same length, so that a position in it is a position in `text`.
+ *
+ * @param {string} text
+ */
 function fold(text) {
+  /** @param {string} character */
   const plain = (character) => {
     const base = character.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
     return { "−": "-", "’": "'" }[character] ?? (base.length === 1 ? base : character);
   };
-  return text.replace(/[^\0-\x7f]/g, plain).toLowerCase();
+  return text.replace(/[\u0080-\uffff]/g, plain).toLowerCase();
 }
 
+/**
+ * @param {URL} root
+ * @param {number} shards
+ */
 export async function loadPassages(root, shards) {
+  /** @type {(number: number) => Promise<IndexedPage[]>} */
   const load = async (number) => {
     const response = await fetch(new URL(`_search/${number}.json`, root), { cache: "no-cache" });
     if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
@@ -26,6 +44,12 @@ export async function loadPassages(root, shards) {
   return pages.flatMap((page) => page.passages.map((passage) => passageOf(page, passage, root)));
 }
 
+/**
+ * @param {IndexedPage} page
+ * @param {Section} section
+ * @param {URL} root
+ * @returns {Passage}
+ */
 function passageOf({ address, title, about }, [anchor, heading, words, code], root) {
   const url = new URL(`./${address.split("/").map(encodeURIComponent).join("/")}`, root);
   url.hash = encodeURIComponent(anchor);
@@ -35,41 +59,65 @@ function passageOf({ address, title, about }, [anchor, heading, words, code], ro
   return { href: url.href, title, heading: anchor && heading, prose, code, folded };
 }
 
-/** The words of a query. A plural also finds its singular. */
+/**
+ * The words of a query. A plural also finds its singular.
+ *
+ * @param {string} query
+ */
 export function termsOf(query) {
-  const words = fold(query).split(/\s+/).map((word) => word.replace(/^["“(]+|["”,.?!:;]+$/g, ""));
+  const words = fold(query)
+    .split(/\s+/)
+    .map((word) => word.replace(/^["“(]+|["”,.?!:;]+$/g, ""));
   return [...new Set(words.filter(Boolean).map((word) => word.replace(/(?<=[a-z]{3}[^su])s$/, "")))];
 }
 
-/** Where the terms are in `text`, as ordered [start, end] pairs. */
+/**
+ * Where the terms are in `text`, as ordered [start, end] pairs.
+ *
+ * @param {string[]} terms
+ * @param {string} text
+ */
 export function placesOf(terms, text) {
   const folded = fold(text);
   const places = terms.flatMap((term) => [...matches(term, folded)].map((start) => [start, start + term.length]));
   return places.sort(([one], [other]) => one - other);
 }
 
-/** In scripts that put spaces between words, a term must start one: 4.2 does not find 14.2, nor "rain" "train". */
+/**
+ * In scripts that put spaces between words, a term must start one: 4.2 does not find 14.2, nor "rain" "train".
+ *
+ * @param {string} term
+ * @param {string} text
+ */
 function* matches(term, text) {
-  const inside = /^\d/.test(term) ? /\d\.?$/ : OPENS_WITH_LETTER.test(term) && ENDS_WITH_LETTER;
+  const inside = /^\d/.test(term) ? /\d\.?$/ : OPENS_WITH_LETTER.test(term) ? ENDS_WITH_LETTER : null;
   for (let start = text.indexOf(term); start >= 0; start = text.indexOf(term, start + term.length)) {
-    if (!(inside && inside.test(text.slice(Math.max(0, start - 2), start)))) yield start;
+    if (!inside?.test(text.slice(Math.max(0, start - 2), start))) yield start;
   }
 }
 
+/**
+ * @param {string} term
+ * @param {string} text
+ */
 function strength(term, text) {
   let total = 0;
   for (const start of matches(term, text)) total += WORD_CHARACTER.test(text[start + term.length] ?? "") ? 0.4 : 1;
   return total / (total + 1);
 }
 
+/**
+ * @param {Passage} passage
+ * @param {string[]} terms
+ */
 function score({ heading, folded }, terms) {
   let total = 0;
   let isOwn = false; // as against only its page's title matching
   for (const term of terms) {
-    const scores = Object.entries(WEIGHTS).map(([field, weight]) => [field, weight * strength(term, folded[field])]);
-    if (!scores.some(([, points]) => points)) return 0;
-    isOwn ||= scores.some(([field, points]) => points && field !== "title");
-    total += scores.reduce((sum, [, points]) => sum + points, 0);
+    const scores = FIELDS.map((field) => ({ field, points: WEIGHTS[field] * strength(term, folded[field]) }));
+    if (!scores.some(({ points }) => points)) return 0;
+    isOwn ||= scores.some(({ field, points }) => points && field !== "title");
+    total += scores.reduce((sum, { points }) => sum + points, 0);
   }
   const phrase = terms.join(" ");
   if (folded.heading.includes(phrase) || folded.prose.includes(phrase)) total *= BONUS.phrase;
@@ -77,8 +125,13 @@ function score({ heading, folded }, terms) {
   return isOwn ? total : 0;
 }
 
-/** The passages that have every term, best first. */
+/**
+ * The passages that have every term, best first.
+ *
+ * @param {Passage[]} passages
+ * @param {string[]} terms
+ */
 export function find(passages, terms) {
-  const scored = passages.map((passage) => [score(passage, terms), passage]).filter(([points]) => points);
-  return scored.sort(([one], [other]) => other - one).map(([, passage]) => passage);
+  const scored = passages.map((passage) => ({ passage, points: score(passage, terms) })).filter(({ points }) => points);
+  return scored.sort((one, other) => other.points - one.points).map(({ passage }) => passage);
 }

@@ -1,34 +1,43 @@
 // The search dialog. theme.js loads it when it is first wanted.
+import { find, loadPassages, placesOf, termsOf } from "./search-index.js";
 
-const VERSION = new URL(import.meta.url).search;
+/** @import { Passage } from "./search-index.js" */
+
 const MOST_RESULTS = 30;
 const EXCERPT = { before: 50, length: 170 };
 
-const styles = element("link", { rel: "stylesheet", href: new URL(`search.css${VERSION}`, import.meta.url) });
-const [{ find, loadPassages, placesOf, termsOf }] = await Promise.all([
-  import(`./search-index.js${VERSION}`),
-  new Promise((resolve) => {
-    styles.onload = styles.onerror = resolve;
-    document.documentElement.append(styles); // the preview reloads a page whose head has changed
-  }),
-]);
+await new Promise((resolve) => {
+  const styles = element("link", { rel: "stylesheet", href: new URL("./search.css", import.meta.url).href });
+  styles.onload = styles.onerror = resolve;
+  document.documentElement.append(styles); // the preview reloads a page whose head has changed
+});
 
+/** @type {HTMLDialogElement | undefined} */
 let dialog;
 
+/** @param {HTMLElement} button Which has the site's words for the dialog, and its number of shards. */
 export function openSearch(button) {
-  if (!dialog?.isConnected) document.body.append((dialog = searchDialog(button)));
+  if (!dialog?.isConnected) dialog = document.body.appendChild(searchDialog(button));
   if (!dialog.open) dialog.showModal();
-  dialog.querySelector("input").select();
+  dialog.querySelector("input")?.select();
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean>} attributes
+ * @param {(Node | string)[]} children
+ */
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...children);
   return made;
 }
 
-function searchDialog({ dataset: words, textContent: label }) {
+/** @param {HTMLElement} button */
+function searchDialog({ dataset, textContent: label }) {
+  const words = /** @type {Record<"shards" | "close" | "results" | "nothing" | "failed", string>} */ (dataset);
   const input = element("input", {
     type: "text",
     role: "combobox",
@@ -44,18 +53,29 @@ function searchDialog({ dataset: words, textContent: label }) {
   const close = element("button", { type: "button" }, words.close);
   const status = element("p", { role: "status" });
   const list = element("div", { id: "_results", role: "listbox", "aria-label": words.results, hidden: "" });
-  const box = element("dialog", { class: "finder", "aria-label": label }, element("div", {}, input, close), status, list);
+  const box = element(
+    "dialog",
+    { class: "finder", "aria-label": label },
+    element("div", {}, input, close),
+    status,
+    list,
+  );
+  /** @type {Promise<Passage[] | undefined> | undefined} */
   let loading;
-  let showing;
+  let showing = showResults();
 
   function passages() {
-    const root = new URL(document.documentElement.dataset.root, location.href);
-    loading ??= loadPassages(root, Number(words.shards)).catch(() => (loading = undefined));
+    const root = new URL(document.documentElement.dataset.root ?? ".", location.href);
+    loading ??= loadPassages(root, Number(words.shards)).catch(() => {
+      loading = undefined;
+      return undefined;
+    });
     return loading;
   }
 
+  /** @param {Element | null} [option] */
   function select(option) {
-    for (const each of list.children) each.ariaSelected = each === option;
+    for (const each of list.children) each.ariaSelected = String(each === option);
     if (option) input.setAttribute("aria-activedescendant", option.id);
     else input.removeAttribute("aria-activedescendant");
     option?.scrollIntoView({ block: "nearest" });
@@ -67,31 +87,37 @@ function searchDialog({ dataset: words, textContent: label }) {
     const found = loaded ? find(loaded, terms) : [];
     list.replaceChildren(...found.slice(0, MOST_RESULTS).map((passage, index) => result(passage, terms, index)));
     list.hidden = !found.length;
-    input.ariaExpanded = found.length > 0;
-    select(list.firstChild);
+    input.ariaExpanded = String(found.length > 0);
+    select(list.firstElementChild);
     if (!loaded) status.textContent = words.failed;
     else if (found.length) status.textContent = `${words.results}: ${found.length}`;
     else status.textContent = terms.length ? words.nothing : "";
   }
 
-  input.addEventListener("input", () => (showing = showResults()));
+  input.addEventListener("input", () => {
+    showing = showResults();
+  });
   input.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
     if (step === undefined || event.isComposing) return;
     event.preventDefault();
     await showing;
-    const options = [...list.children];
+    const options = [...list.querySelectorAll("a")];
     const option = options.at((options.findIndex((each) => each.ariaSelected === "true") + step) % options.length);
     if (step) select(option);
     else option?.click();
   });
   box.addEventListener("click", ({ target }) => {
-    if (target === box || target === close || target.closest("a")) box.close();
+    if (target === box || target === close || (target instanceof Element && target.closest("a"))) box.close();
   });
-  showing = showResults();
   return box;
 }
 
+/**
+ * @param {Passage} passage
+ * @param {string[]} terms
+ * @param {number} index
+ */
 function result({ href, title, heading, prose, code }, terms, index) {
   const isInCode = !placesOf(terms, prose).length && placesOf(terms, code).length > 0;
   return element(
@@ -103,10 +129,16 @@ function result({ href, title, heading, prose, code }, terms, index) {
   );
 }
 
-/** Whole words, from just before the stretch that has the most of the terms. */
+/**
+ * Whole words, from just before the stretch that has the most of the terms.
+ *
+ * @param {string} text
+ * @param {string[]} terms
+ */
 function excerpt(text, terms) {
   const places = placesOf(terms, text).slice(0, 50);
   const reach = EXCERPT.length - EXCERPT.before;
+  /** @param {number[]} place */
   const variety = ([from]) => terms.filter((term) => placesOf([term], text.slice(from, from + reach)).length).length;
   const [best] = places.sort((one, other) => variety(other) - variety(one))[0] ?? [0];
   const start = Math.max(0, best - EXCERPT.before);
@@ -115,6 +147,10 @@ function excerpt(text, terms) {
   return start + EXCERPT.length < text.length ? `${words.replace(/ \S{0,20}$/, "")} …` : words;
 }
 
+/**
+ * @param {string} text
+ * @param {string[]} terms
+ */
 function marked(text, terms) {
   const pieces = [];
   let done = 0;

@@ -1,29 +1,34 @@
-const all = (selector) => [...document.querySelectorAll(selector)];
+// What every page does: opening search, following the reader in the contents, and opening folds that a link leads into.
+import { all } from "./run/dom.js";
 
 async function search() {
   const [button] = all(".open-search");
-  if (button) (await import(`./search.js${new URL(import.meta.url).search}`)).openSearch(button);
+  if (button) (await import("./search.js")).openSearch(button);
 }
 
-addEventListener("click", ({ target }) => target.closest?.(".open-search") && search());
+addEventListener("click", ({ target }) => target instanceof Element && target.closest(".open-search") && search());
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented) return;
-  const isTyping = event.target.isContentEditable || event.target.matches("input, textarea, select");
-  if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !isTyping) {
+  const { target, key } = event;
+  const isTyping =
+    target instanceof HTMLElement && (target.isContentEditable || target.matches("input, textarea, select"));
+  if (event.ctrlKey || event.metaKey ? key === "k" : key === "/" && !isTyping) {
     event.preventDefault();
     search();
   }
 });
 
 addEventListener("scroll", () => {
-  const links = all(".contents a");
-  const top = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)))?.getBoundingClientRect().top;
-  const current = links.findLast((link) => top(link) < 120);
+  const links = /** @type {HTMLAnchorElement[]} */ (all(".contents a"));
+  const current = links.findLast((link) => {
+    const heading = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    return heading && heading.getBoundingClientRect().top < 120;
+  });
   for (const link of links) link.ariaCurrent = link === current ? "location" : null;
 });
 
 function unfoldTarget() {
-  for (const fold of all("details:has(:target)")) fold.open = true;
+  for (const fold of all("details:has(:target)")) fold.toggleAttribute("open", true);
 }
 addEventListener("hashchange", unfoldTarget);
 addEventListener("load", unfoldTarget);
@@ -33,5 +38,5 @@ new ResizeObserver(() => {
   for (const box of all("pre, .table, .rich, math")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
 }).observe(document.documentElement);
 
-const [course] = all(".course-nav");
-if (course) course.scrollTop = course.querySelector("[aria-current]").offsetTop - innerHeight / 2;
+const [[course], [lesson]] = [all(".course-nav"), all(".course-nav [aria-current]")];
+if (lesson) course.scrollTop = lesson.offsetTop - innerHeight / 2;

@@ -1,17 +1,35 @@
-// One block that the reader can edit: its code, its buttons and what it says of them.
-import { element, say } from "./dom.js";
+// One block that the reader can edit: its code, its buttons and its status line.
+import { element, one, say } from "./dom.js";
 import { KEYS, makeEditor } from "./editor.js";
 import { Outputs } from "./outputs.js";
 
-export class Block {
-  #editor = null; // a promise of one
-  #status = element("p", { className: "status", role: "status" });
+/** @import { BlockNode } from "./dom.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Program } from "./program.js" */
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {"" | "busy" | "bad"} Tone */
 
-  /** `owner` is the Program. `step` is the block's place in that program's job. */
-  constructor(node, owner, step) {
-    Object.assign(this, { node, owner, step, outputs: new Outputs(node), panel: node.querySelector(".code") });
-    this.code = this.original = this.lastRun = owner.data.job.steps[step].code;
-    this.panel.append(this.#status);
+export class Block {
+  /** @type {Promise<Editor | null> | null} */
+  #editor = null;
+  #status = element("p", { className: "status", role: "status" });
+  #listing;
+
+  /**
+   * @param {BlockNode} node
+   * @param {Program} program
+   * @param {number} index Its place among the program's blocks, hidden ones too.
+   */
+  constructor(node, program, index) {
+    this.node = node;
+    this.program = program;
+    this.index = index;
+    this.outputs = new Outputs(node);
+    this.original = program.data.job.steps[index].code;
+    this.code = this.original;
+    this.lastRun = this.original;
+    this.#listing = one(".code", node);
+    this.#listing.append(this.#status);
     node.readCode = () => this.code;
   }
 
@@ -19,78 +37,116 @@ export class Block {
     return this.code !== this.original;
   }
 
-  button(name) {
-    return this.panel.querySelector(`.tools > [name="${name}"]`);
+  /** @param {string} name */
+  #button(name) {
+    return one(`.tools > [name="${name}"]`, this.#listing);
   }
 
-  /** If a button that has the focus is hidden, Run takes it. */
+  /** The others have "Another seed" in the place of "Another robot". */
+  get hasRobot() {
+    return Boolean(this.#button("Another robot"));
+  }
+
+  focusButton(name = "Run") {
+    this.#button(name).focus({ preventScroll: true });
+  }
+
+  /**
+   * If a button that has the focus is hidden, Run takes it.
+   *
+   * @param {string} name
+   * @param {boolean} isShown
+   */
   showButton(name, isShown) {
-    const hadFocus = document.activeElement === this.button(name);
-    this.button(name).hidden = !isShown;
-    if (hadFocus && !isShown) this.button("Run").focus({ preventScroll: true });
+    const hadFocus = document.activeElement === this.#button(name);
+    this.#button(name).hidden = !isShown;
+    if (hadFocus && !isShown) this.focusButton();
   }
 
-  /** Once shown, Stop keeps its place, so that a late click cannot land on Reset. */
+  /**
+   * Once shown, Stop keeps its place, so that a late click cannot land on Reset.
+   *
+   * @param {boolean} can
+   */
   set canStop(can) {
-    if (!can && document.activeElement === this.button("Stop")) this.button("Run").focus({ preventScroll: true });
-    Object.assign(this.button("Stop"), { hidden: false, disabled: !can });
+    if (!can && document.activeElement === this.#button("Stop")) this.focusButton();
+    Object.assign(this.#button("Stop"), { hidden: false, disabled: !can });
   }
 
-  tell(text = "", tone = "") {
+  /** @param {Tone} tone */
+  showStatus(text = "", tone = "") {
     this.#status.textContent = text;
     this.#status.dataset.tone = tone;
   }
 
   /** Null if it could not be downloaded, which the reader is told. */
-  editor() {
-    const { kit } = this.owner.page.data;
-    const hooks = { readCode: () => this.code, onChange: (code) => this.#changed(code), onRun: () => this.owner.run(this) };
-    return (this.#editor ??= makeEditor(kit.editor, hooks).then(
+  #openEditor() {
+    this.#editor ??= makeEditor(this.program.page.data.setup?.editor ?? {}, {
+      readCode: () => this.code,
+      onChange: (code) => this.#changed(code),
+      onRun: () => this.program.run(this),
+    }).then(
       (editor) => {
-        this.panel.querySelector(":scope > pre").replaceWith(editor.element);
+        one(":scope > pre", this.#listing).replaceWith(editor.element);
         this.#status.dataset.keys = say(KEYS);
         this.showButton("Edit", false);
         return editor;
       },
       () => {
-        this.tell(say("The editor could not be downloaded. Check your connection, and try again."), "bad");
-        return (this.#editor = null);
+        this.showStatus(say("The editor could not be downloaded. Check your connection, and try again."), "bad");
+        this.#editor = null;
+        return null;
       },
-    ));
+    );
+    return this.#editor;
   }
 
-  /** With the cursor at a point of the published code, if one is given. */
+  /** @param {Point} [point] Where to put the cursor, in the published code. */
   async edit(point) {
-    const place = point ? placeAt(this.panel.querySelector("pre"), point) : [];
-    (await this.editor())?.focus(...place);
+    const [line, column] = point ? placeAt(this.#listing.querySelector("pre"), point) : [];
+    (await this.#openEditor())?.focus(line, column);
   }
 
+  /** @param {number} line */
   async goTo(line) {
-    this.panel.open = true;
-    (await this.editor())?.focus(line);
+    this.#unfold();
+    (await this.#openEditor())?.focus(line);
   }
 
-  async markFault(line) {
-    if (line || this.#editor) (await this.editor())?.markFault(line);
+  /** @param {number} line Or 0, for none. */
+  async markError(line) {
+    if (line || this.#editor) (await this.#openEditor())?.markError(line);
   }
 
+  /** @param {string} code */
   async setCode(code) {
     if (code === this.code) return;
     this.#changed(code);
-    this.panel.open = true;
-    const shown = this.panel.querySelector("pre > code"); // until the editor has loaded
+    this.#unfold();
+    const shown = this.#listing.querySelector("pre > code"); // until the editor has loaded
     if (shown) shown.textContent = code;
-    (await this.editor())?.setCode(this.code);
+    (await this.#openEditor())?.setCode(this.code);
   }
 
-  #changed(code) {
-    if (code.trimEnd() === this.original.trimEnd()) code = this.original;
+  #unfold() {
+    if (this.#listing instanceof HTMLDetailsElement) this.#listing.open = true;
+  }
+
+  /** @param {string} typed */
+  #changed(typed) {
+    const code = typed.trimEnd() === this.original.trimEnd() ? this.original : typed;
     if (code === this.code) return;
     this.code = code;
-    this.owner.edited(this);
+    this.program.edited(this);
   }
 }
 
+/**
+ * The line and column at a point, if that is in the code.
+ *
+ * @param {HTMLElement | null} pre
+ * @param {Point} point
+ */
 function placeAt(pre, { x, y }) {
   const caret = document.caretPositionFromPoint?.(x, y);
   if (!caret || !pre?.contains(caret.offsetNode)) return [];
@@ -98,5 +154,5 @@ function placeAt(pre, { x, y }) {
   before.setStart(pre, 0);
   before.setEnd(caret.offsetNode, caret.offset);
   const lines = before.toString().split("\n");
-  return [lines.length, lines.at(-1).length];
+  return [lines.length, lines[lines.length - 1].length];
 }

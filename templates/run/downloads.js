@@ -1,19 +1,27 @@
 // Each file is downloaded once, and outlives the workers that use it.
-import { element } from "./dom.js";
+import { all, element } from "./dom.js";
 
+/** @import { PageData } from "../types/page-data.js" */
+
+/** @type {Map<string, Promise<Blob>>} */
 const blobs = new Map();
 
+/**
+ * @param {string | URL} address
+ * @param {RequestInit} [options]
+ */
 export function download(address, options) {
-  const url = String(new URL(address, location));
-  if (!blobs.has(url)) {
-    const blob = fetch(url, options).then((response) => {
+  const url = new URL(address, location.href).href;
+  let blob = blobs.get(url);
+  if (!blob) {
+    blob = fetch(url, options).then((response) => {
       if (!response.ok) throw new Error(`${url}: ${response.status}`);
       return response.blob();
     });
     blobs.set(url, blob);
     blob.catch(() => blobs.delete(url));
   }
-  return blobs.get(url);
+  return blob;
 }
 
 // The preview has a new build, whose helpers and data may differ.
@@ -21,17 +29,22 @@ document.addEventListener("lessonbake:swapped", () => {
   for (const url of blobs.keys()) if (!url.includes("/_browser/")) blobs.delete(url);
 });
 
-/** An address from which this can be imported, whatever type its host gave it. */
+/**
+ * An address from which this can be imported, whatever type its host gave it.
+ *
+ * @param {BlobPart} code
+ */
 export const asScript = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 
-/** What `render/page_data.py` wrote for this page. */
+/** @returns {Promise<PageData>} */
 export async function pageData() {
-  const address = document.querySelector("#_programs")?.dataset.page;
+  const address = all("#_programs")[0]?.dataset.page;
   await styles;
-  return address ? JSON.parse(await (await download(address)).text()) : { programs: [], tasks: [], quotes: [], echoes: [] };
+  if (!address) return { setup: null, programs: [], tasks: [], quotes: [], repeats: [] };
+  return JSON.parse(await (await download(address)).text());
 }
 
 const styles = new Promise((onload) => {
-  const href = new URL("run.css", import.meta.url);
+  const { href } = new URL("./run.css", import.meta.url);
   document.head.append(element("link", { rel: "stylesheet", href, onload, onerror: onload }));
 });

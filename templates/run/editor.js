@@ -2,9 +2,28 @@
 import { say } from "./dom.js";
 import { asScript, download } from "./downloads.js";
 
+/** @import { StateEffectType } from "@codemirror/state" */
+/** @import { Command } from "@codemirror/view" */
+/**
+ * @typedef {typeof import("@codemirror/state") & typeof import("@codemirror/view")
+ *   & typeof import("@codemirror/commands") & typeof import("@codemirror/language")
+ *   & typeof import("@codemirror/lang-python") & typeof import("@lezer/highlight")} CodeMirror
+ * @typedef {Record<string, string>} Addresses Those of CodeMirror's modules, by package.
+ * @typedef {Awaited<ReturnType<typeof makeEditor>>} Editor
+ */
+
+export const KEYS = "Ctrl+Enter runs. Esc and then Tab leaves the editor.";
+
+/** @type {Map<string, Promise<string>>} */
 const scripts = new Map();
 
-// Its modules import each other by package name, which a browser cannot resolve. So each is linked here.
+/**
+ * Its modules import each other by package name, which a browser cannot resolve. So each is linked here.
+ *
+ * @param {string} name
+ * @param {Addresses} addresses
+ * @returns {Promise<string>}
+ */
 function scriptOf(name, addresses) {
   const linked = async () => {
     let code = await (await download(addresses[name])).text();
@@ -14,19 +33,28 @@ function scriptOf(name, addresses) {
     }
     return asScript(code);
   };
-  if (!scripts.has(name)) scripts.set(name, linked());
-  scripts.get(name).catch(() => scripts.delete(name));
-  return scripts.get(name);
+  const script = scripts.get(name) ?? linked();
+  scripts.set(name, script);
+  script.catch(() => scripts.delete(name));
+  return script;
 }
 
-async function library(addresses) {
+/**
+ * @param {Addresses} addresses
+ * @returns {Promise<CodeMirror>}
+ */
+async function loadCodeMirror(addresses) {
   await Promise.all(Object.values(addresses).map((address) => download(address)));
   const names = ["state", "view", "commands", "language", "lang-python"].map((name) => `@codemirror/${name}`);
   const modules = [...names, "@lezer/highlight"].map(async (name) => import(await scriptOf(name, addresses)));
   return Object.assign({}, ...(await Promise.all(modules)));
 }
 
-// The classes of the published code.
+/**
+ * With the classes of the published code.
+ *
+ * @param {CodeMirror} codeMirror
+ */
 function highlighting({ HighlightStyle, syntaxHighlighting, tags }) {
   const classes = {
     c: tags.comment,
@@ -35,67 +63,103 @@ function highlighting({ HighlightStyle, syntaxHighlighting, tags }) {
     n: tags.number,
     f: [tags.function(tags.definition(tags.variableName)), tags.definition(tags.className), tags.meta],
   };
-  return syntaxHighlighting(HighlightStyle.define(Object.entries(classes).map(([name, tag]) => ({ tag, class: name }))));
+  const styles = Object.entries(classes).map(([name, tag]) => ({ tag, class: name }));
+  return syntaxHighlighting(HighlightStyle.define(styles));
 }
 
-// Tab indents only at the start of a line, and only once the reader has begun work here. Elsewhere, and after Escape,
-// it moves on as it does in the rest of the page.
+/**
+ * Tab indents only at the start of a line, and only once the reader has begun work here. Elsewhere, and after Escape,
+ * it moves on as it does in the rest of the page.
+ *
+ * @param {CodeMirror} codeMirror
+ */
 function tabbing({ EditorView, Prec, indentLess, indentMore, keymap }) {
   let isAtWork = false;
+  /** @type {(command: Command) => Command} */
   const ifIndenting = (command) => (view) => {
     const { from, to } = view.state.selection.main;
     const line = view.state.doc.lineAt(from);
     return isAtWork && (to > line.to || !view.state.sliceDoc(line.from, from).trim()) && command(view);
   };
   const watching = EditorView.domEventObservers({
-    keydown: ({ key }) => void (isAtWork ||= !["Tab", "Shift", "Escape"].includes(key)),
-    mousedown: () => void (isAtWork = true),
-    blur: () => void (isAtWork = false),
+    keydown({ key }) {
+      isAtWork ||= !["Tab", "Shift", "Escape"].includes(key);
+    },
+    mousedown() {
+      isAtWork = true;
+    },
+    blur() {
+      isAtWork = false;
+    },
   });
-  return [Prec.highest(watching), keymap.of([{ key: "Tab", run: ifIndenting(indentMore), shift: ifIndenting(indentLess) }])];
+  const tab = { key: "Tab", run: ifIndenting(indentMore), shift: ifIndenting(indentLess) };
+  return [Prec.highest(watching), keymap.of([tab])];
 }
 
-function faultMarking({ Decoration, EditorView, StateEffect, StateField }) {
+/**
+ * The effect takes the position at which the line with the error starts, or -1. Any edit takes the mark away.
+ *
+ * @param {CodeMirror} codeMirror
+ */
+function errorMarking({ Decoration, EditorView, StateEffect, StateField }) {
+  /** @type {StateEffectType<number>} */
   const effect = StateEffect.define();
   const field = StateField.define({
     create: () => Decoration.none,
     update(marks, change) {
       const start = change.effects.find((each) => each.is(effect))?.value;
-      if (start === undefined && !change.docChanged) return marks;
+      if (start === undefined) return change.docChanged ? Decoration.none : marks;
       return start >= 0 ? Decoration.set(Decoration.line({ class: "fault" }).range(start)) : Decoration.none;
     },
     provide: (own) => EditorView.decorations.from(own),
   });
-  return [effect, field];
+  return { effect, field };
 }
 
-/** `addresses` are those of its modules, by package. `readCode` is called once they have loaded. */
+/**
+ * `readCode` is called once its modules have loaded.
+ *
+ * @param {Addresses} addresses
+ * @param {{ readCode: () => string, onChange: (code: string) => void, onRun: () => void }} block
+ */
 export async function makeEditor(addresses, { readCode, onChange, onRun }) {
-  const cm = await library(addresses);
-  const [faultAt, faults] = faultMarking(cm);
+  const cm = await loadCodeMirror(addresses);
+  const errors = errorMarking(cm);
+  const run = () => {
+    onRun();
+    return true;
+  };
+  const attributes = { "aria-label": say("Program"), "aria-description": say(KEYS), tabindex: "0" };
   const view = new cm.EditorView({
     doc: readCode().replace(/\n$/, ""),
     extensions: [
-      cm.keymap.of(["Ctrl-Enter", "Meta-Enter"].map((key) => ({ key, run: () => (onRun(), true) }))),
+      cm.keymap.of(["Ctrl-Enter", "Meta-Enter"].map((key) => ({ key, run }))),
       cm.keymap.of([...cm.defaultKeymap, ...cm.historyKeymap]),
-      [tabbing(cm), highlighting(cm), faults, cm.lineNumbers(), cm.history(), cm.bracketMatching()],
+      [tabbing(cm), highlighting(cm), errors.field, cm.lineNumbers(), cm.history(), cm.bracketMatching()],
       [cm.python(), cm.indentUnit.of("    "), cm.indentOnInput()],
-      cm.EditorView.contentAttributes.of({ "aria-label": say("Program"), "aria-description": say(KEYS), tabindex: 0 }),
-      cm.EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString() + "\n")),
+      cm.EditorView.contentAttributes.of(attributes),
+      cm.EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(`${state.doc}\n`)),
     ],
   });
-  const startOf = (line) => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
+  /** @param {number} number */
+  const lineOf = (number) => view.state.doc.line(Math.min(number, view.state.doc.lines));
   return {
     element: view.dom,
-    setCode: (code) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: code.replace(/\n$/, "") } }),
-    markFault: (line) => view.dispatch({ effects: faultAt.of(line ? startOf(line) : -1) }),
+    /** @param {string} code */
+    setCode(code) {
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: code.replace(/\n$/, "") } });
+    },
+    /** @param {number} line Or 0, for none. */
+    markError(line) {
+      view.dispatch({ effects: errors.effect.of(line ? lineOf(line).from : -1) });
+    },
     /** At a line and a column, if they are given. */
-    focus(line, column = 0) {
-      const anchor = line && Math.min(startOf(line) + column, view.state.doc.lineAt(startOf(line)).to);
-      if (line) view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    focus(line = 0, column = 0) {
+      if (line) {
+        const { from, to } = lineOf(line);
+        view.dispatch({ selection: { anchor: Math.min(from + column, to) }, scrollIntoView: true });
+      }
       view.focus();
     },
   };
 }
-
-export const KEYS = "Ctrl+Enter runs. Esc and then Tab leaves the editor.";

@@ -1,40 +1,55 @@
 // What a block shows below its code: the published outputs, or those of the reader's run.
 import { enliven } from "../replay.js";
-import { element, say } from "./dom.js";
+import { all, element, one, say } from "./dom.js";
+
+/** @typedef {{ text: string, isCut: boolean, pre: HTMLElement, frame?: number }} Printing */
 
 const MOST_LINES = 5000;
 const MOST_CHARACTERS = 200_000;
 
 const PICTURES = "img.picture, svg[role=img]";
 
+/** @param {Element} node */
 const kindOf = (node) => node.classList[0];
 
 export class Outputs {
   #block;
   #published;
   #inFigures; // each published figure's children
-  #room = new Map(); // the kinds of output that each of them still has room for
+  /** @type {Map<Element, string[]>} The kinds of output that each of them still has room for. */
+  #room = new Map();
+  /** @type {Element[]} */
   #live = [];
+  /** @type {Printing | null} */
   #printing = null;
   #isOriginal = false;
   #isOutdated = false;
   #pictures; // the published ones, which have the author's descriptions
 
+  /** @param {HTMLElement} block */
   constructor(block) {
     this.#block = block;
     this.#published = [...block.children].filter((child) => !child.matches(".code"));
-    this.#pictures = [...block.querySelectorAll(PICTURES)];
+    this.#pictures = all(PICTURES, block);
     const figures = this.#published.filter((child) => child.matches("figure"));
     this.#inFigures = new Map(figures.map((figure) => [figure, [...figure.children]]));
   }
 
-  /** The published outputs are shown, and the program that last ran was not the published one. */
+  /**
+   * The published outputs are shown, and the program that last ran was not the published one.
+   *
+   * @param {boolean} is
+   */
   set isOriginal(is) {
     this.#isOriginal = is;
     this.#label();
   }
 
-  /** The code has changed since they were made. */
+  /**
+   * The code has changed since they were made.
+   *
+   * @param {boolean} is
+   */
   set isOutdated(is) {
     this.#isOutdated = is;
     this.#label();
@@ -53,10 +68,10 @@ export class Outputs {
     for (const [figure, children] of this.#inFigures) figure.replaceChildren(...children);
     this.#block.append(...this.#published);
     this.#block.classList.remove("ran");
-    this.release();
+    this.releaseHeight();
   }
 
-  /** The block keeps its height until `release`, so that the page does not jump. */
+  /** The block keeps its height until `releaseHeight`, so that the page does not jump. */
   clear() {
     this.#block.style.minHeight = `${this.#block.offsetHeight}px`;
     this.#block.classList.add("ran");
@@ -71,32 +86,46 @@ export class Outputs {
     }
   }
 
-  release() {
+  releaseHeight() {
     this.#block.style.minHeight = "";
   }
 
-  /** Text as it arrives. It is drawn once a frame, and only its end, however much there is. */
+  #startPrinting() {
+    if (!this.#printing) {
+      this.#printing = { text: "", isCut: false, pre: element("pre", { className: "output" }, element("samp")) };
+      this.append(this.#printing.pre);
+    }
+    return this.#printing;
+  }
+
+  /**
+   * Text as it arrives. It is drawn once a frame, and only its end, however much there is.
+   *
+   * @param {string} text
+   */
   print(text) {
-    const printing = (this.#printing ??= { text: "", cut: false, samp: element("samp") });
-    if (!printing.samp.parentNode) this.append(element("pre", { className: "output" }, printing.samp));
+    const printing = this.#startPrinting();
     printing.text += text;
     printing.frame ??= requestAnimationFrame(() => {
-      printing.frame = null;
+      printing.frame = undefined;
       draw(printing);
     });
   }
 
-  /** All that `print` was given, as a terminal would have left it. */
+  /** @param {string} text All that `print` was given, as a terminal would have left it. */
   printed(text) {
-    this.print("");
-    const printing = Object.assign(this.#printing, { text: text.trimEnd(), cut: false });
+    const printing = Object.assign(this.#startPrinting(), { text: text.trimEnd(), isCut: false });
     draw(printing);
-    if (!printing.text) printing.samp.parentNode.remove();
+    if (!printing.text) printing.pre.remove();
     this.#printing = null;
   }
 
+  /**
+   * @param {string} html
+   * @param {string | null} caption
+   */
   show(html, caption) {
-    const nodes = [...element("template", { innerHTML: html }).content.children];
+    const nodes = /** @type {HTMLElement[]} */ ([...element("template", { innerHTML: html }).content.children]);
     if (caption) this.append(element("figure", {}, ...nodes, element("figcaption", {}, caption)));
     else if (nodes.length) this.append(...nodes);
     for (const replay of nodes.filter((node) => node.matches(".replay"))) enliven(replay, say);
@@ -104,35 +133,43 @@ export class Outputs {
 
   /** For a run that was as published, and so drew the same pictures. */
   describeAsPublished() {
-    for (const [index, picture] of this.#block.querySelectorAll(PICTURES).entries()) {
+    for (const [index, picture] of all(PICTURES, this.#block).entries()) {
       const name = picture.matches("img") ? "alt" : "aria-label";
-      picture.setAttribute(name, this.#pictures[index]?.getAttribute(name) ?? picture.getAttribute(name));
+      const description = this.#pictures[index]?.getAttribute(name);
+      if (typeof description === "string") picture.setAttribute(name, description);
     }
   }
 
+  /** @param {Element} node */
   prepend(node) {
     this.#live.push(node);
-    this.#block.querySelector(".code").after(node);
+    one(".code", this.#block).after(node);
   }
 
-  /** An output takes the place of the published one of its kind, and so keeps its number and caption. */
+  /**
+   * An output takes the place of the published one of its kind, and so keeps its number and caption.
+   *
+   * @param {Element[]} nodes
+   */
   append(...nodes) {
     this.#live.push(...nodes);
-    const [figure, kinds] = [...this.#room].find(([, room]) => room[0] === kindOf(nodes[0])) ?? [];
-    if (!figure) return this.#block.append(...nodes);
+    const place = [...this.#room].find(([, kinds]) => kinds[0] === kindOf(nodes[0]));
+    if (!place) return this.#block.append(...nodes);
+    const [figure, kinds] = place;
     kinds.shift();
     if (!figure.isConnected) this.#block.append(figure);
-    if (this.#inFigures.get(figure)[0].matches("figcaption")) figure.append(...nodes);
-    else figure.lastElementChild.before(...nodes);
+    if (this.#inFigures.get(figure)?.[0].matches("figcaption")) figure.append(...nodes);
+    else figure.lastElementChild?.before(...nodes);
   }
 }
 
+/** @param {Printing} printing */
 function draw(printing) {
+  const { pre } = printing;
   const end = printing.text.slice(-MOST_CHARACTERS).split("\n").slice(-MOST_LINES).join("\n");
-  printing.cut ||= end.length < printing.text.length;
+  printing.isCut ||= end.length < printing.text.length;
   printing.text = end;
-  printing.samp.textContent = (printing.cut ? `… ${say("Earlier output is left out.")}\n` : "") + end;
-  const pre = printing.samp.parentNode;
-  pre.classList.toggle("long", printing.cut || end.split("\n").length > 200);
+  one("samp", pre).textContent = (printing.isCut ? `… ${say("Earlier output is left out.")}\n` : "") + end;
+  pre.classList.toggle("long", printing.isCut || end.split("\n").length > 200);
   if (pre.matches(".long")) Object.assign(pre, { tabIndex: 0, scrollTop: pre.scrollHeight });
 }

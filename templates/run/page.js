@@ -1,55 +1,73 @@
 // The page's programs, tasks and prose, and the one Python that serves them.
-import { element, say } from "./dom.js";
+import { element, one, say } from "./dom.js";
 import { pageData } from "./downloads.js";
 import { Edits } from "./edits.js";
 import { Program } from "./program.js";
 import { Prose } from "./prose.js";
 import { Python } from "./python.js";
 
-const pages = new WeakMap(); // by <body>, which the preview swaps
+/** @import { Point } from "./block.js" */
+/** @import { PageData } from "../types/page-data.js" */
+/** @import { Run } from "./run.js" */
+
+/** @type {WeakMap<HTMLElement, Promise<Page>>} By <body>, which the preview swaps. */
+const pages = new WeakMap();
 const python = new Python();
 
-class Page {
+export class Page {
+  /** @type {Run | null} */
   running = null;
+  python = python;
 
+  /** @param {PageData} data */
   constructor(data) {
     this.data = data;
-    this.python = python;
-    if (data.kit) python.serve(data.kit);
-    const programsOf = (list, letter) => list.map((each, index) => each && new Program(this, `_${letter}${index}`, each));
-    this.programs = programsOf(data.programs, "p");
-    this.all = [...this.programs, ...programsOf(data.tasks, "t")].filter(Boolean);
+    if (data.setup) python.setUp(data.setup);
+    /** @type {(Program | null)[]} */
+    this.programs = data.programs.map((each, index) => each && new Program(this, `_p${index}`, each));
+    /** @type {(Program | null)[]} */
+    const tasks = data.tasks.map((each, index) => each && new Program(this, `_t${index}`, each));
+    const runnable = [...this.programs, ...tasks].filter((each) => each !== null);
+    this.blocks = runnable.flatMap((program) => program.blocks);
     this.prose = new Prose(this);
-    this.edits = new Edits(this.all);
+    this.edits = new Edits(this.blocks);
     this.edits.restore();
-    for (const program of this.all) program.showButtons();
+    for (const program of runnable) program.showButtons();
   }
 }
 
 export function open() {
   const { body } = document;
-  if (!pages.has(body)) pages.set(body, pageData().then((data) => new Page(data)));
-  pages.get(body).catch(() => pages.delete(body));
-  return pages.get(body);
+  const page = pages.get(body) ?? pageData().then((data) => new Page(data));
+  pages.set(body, page);
+  page.catch(() => pages.delete(body));
+  return page;
 }
 
+/**
+ * @param {HTMLElement} node A block.
+ * @param {string} name One of its buttons.
+ * @param {Point} [point] Where its code was clicked.
+ */
 export async function press(node, name, point) {
   node.querySelector(".status.unreachable")?.remove();
   const page = await open().catch(() => null);
-  if (!page) {
+  const block = page?.blocks.find((each) => each.node === node);
+  if (!page || !block) {
     const text = say("The program could not be downloaded. Check your connection, or reload the page.");
-    return node.querySelector(".code").append(element("p", { className: "status unreachable", role: "alert" }, text));
+    return one(".code", node).append(element("p", { className: "status unreachable", role: "alert" }, text));
   }
-  const block = page.all.flatMap((program) => program.blocks).find((each) => each.node === node);
+  const { program } = block;
+  /** @type {Record<string, () => Promise<void> | void>} */
   const actions = {
-    Run: () => block.owner.run(block),
-    Check: () => block.owner.run(block, true),
-    "Another robot": () => block.owner.runOnNextSeed(block),
-    "Another seed": () => block.owner.runOnNextSeed(block),
+    Run: () => program.run(block),
+    Check: () => program.run(block, true),
+    "Another robot": () => program.runOnNextSeed(block),
+    "Another seed": () => program.runOnNextSeed(block),
     Stop: () => page.running?.stop(),
-    Edit: () => block.edit(point).then(() => page.python.warm()),
-    Reset: () => block.owner.reset(block),
-    "Undo reset": () => block.owner.undoReset(),
+    Edit: () => block.edit(point).then(() => page.python.warmUp()),
+    Reset: () => program.reset(block),
+    "Undo reset": () => program.undoReset(),
   };
   await actions[name]();
 }

@@ -1,12 +1,21 @@
 // What the reader is told below a block: an error, a task's verdict, or a request for input.
 import { element, say } from "./dom.js";
 
+/** @import { Block } from "./block.js" */
+/** @import { Failed, Frame, Marked } from "../types/messages.js" */
+
 const MOST_CALLS = 6;
 
-/** Each of the reader's lines on the way to the error is a button that goes there. The last is marked. */
-function calls(program, block, frames) {
+/**
+ * Each of the reader's lines on the way to the error is a button that goes there. The last is marked.
+ *
+ * @param {Block} block
+ * @param {Frame[]} frames
+ */
+function calls(block, frames) {
+  const { program } = block;
   const own = frames.findLast((frame) => program.blockAt(frame.source));
-  if (own) program.blockAt(own.source).markFault(own.line);
+  if (own) program.blockAt(own.source)?.markError(own.line);
   return frames.slice(-MOST_CALLS).map(({ source, line, function: inside, code }) => {
     const home = program.blockAt(source);
     let place = say(home === block ? "Line {line}" : "Line {line} of another block", { line });
@@ -17,33 +26,64 @@ function calls(program, block, frames) {
   });
 }
 
-// Python's messages put code in backticks.
-const sentence = (text, className = "") =>
-  element("p", { className }, ...text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? element("code", {}, piece) : piece)));
-
-const panel = (kind, ...children) => element("div", { className: `panel ${kind}`, role: "alert" }, ...children.filter(Boolean));
-
-export function errorPanel(program, block, { message, advice, frames }) {
-  const title = element("p", { className: "title" }, message);
-  return panel("error", title, ...calls(program, block, frames), advice && sentence(advice));
+/** @param {string} text With code in backticks, as Python's messages have it. */
+function sentence(text, className = "") {
+  const pieces = text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
+  return element("p", { className }, ...pieces);
 }
 
-export function markPanel(program, block, { outcome, feedback, advice, frames, seed, passed, seeds }) {
-  const title = (text) => element("p", { className: "title" }, say(text));
+/**
+ * @param {string} kind
+ * @param {string} title
+ * @param {(HTMLElement | "" | false)[]} paragraphs
+ */
+function panel(kind, title, ...paragraphs) {
+  const children = [element("p", { className: "title" }, title), ...paragraphs.flatMap((each) => each || [])];
+  return element("div", { className: `panel ${kind}`, role: "alert" }, ...children);
+}
+
+/**
+ * @param {Block} block
+ * @param {Failed} error
+ */
+export function errorPanel(block, { message, advice, frames }) {
+  return panel("error", message, ...calls(block, frames), advice && sentence(advice));
+}
+
+/**
+ * @param {Block} block
+ * @param {Marked} mark
+ */
+export function markPanel(block, { outcome, feedback, advice, frames, seed, passed, seeds }) {
   if (outcome === "passed") {
-    return panel("passed", title("Passed"), seeds > 1 && sentence(say("It worked in all {seeds} trials.", { seeds })));
+    return panel("passed", say("Passed"), seeds > 1 && sentence(say("It worked in all {seeds} trials.", { seeds })));
   }
+  const help = advice && sentence(advice);
   if (outcome === "unmarked") {
-    const excuse = say("The lesson's marking code met something that it did not expect. If your values are of the kind that the task asks for, tell its author.");
-    return panel("unmarked", title("This could not be marked"), sentence(excuse), element("p", {}, element("code", {}, feedback)), advice && sentence(advice));
+    const excuse = say(
+      "The lesson's marking code met something that it did not expect. If your values are of the kind that the task asks for, tell its author.",
+    );
+    const error = element("p", {}, element("code", {}, feedback));
+    return panel("unmarked", say("This could not be marked"), sentence(excuse), error, help);
   }
-  const luck = say("It passed {passed} of {seeds} trials, and then failed this one, with seed {seed}. It must work every time.", { passed, seeds, seed });
-  const details = [...calls(program, block, frames), advice && sentence(advice), passed > 0 && sentence(luck, "luck")];
-  return panel("failed", title("Not yet"), sentence(feedback), ...details);
+  const luck = say(
+    "It passed {passed} of {seeds} trials, and then failed this one, with seed {seed}. It must work every time.",
+    { passed, seeds, seed },
+  );
+  const details = [...calls(block, frames), help, passed > 0 && sentence(luck, "luck")];
+  return panel("failed", say("Not yet"), sentence(feedback), ...details);
 }
 
+/**
+ * @param {string} suggestion
+ * @param {(line: string) => void} onLine
+ */
 export function inputForm(suggestion, onLine) {
   const field = element("input", { value: suggestion, ariaLabel: say("Your answer"), autocomplete: "off" });
-  const onsubmit = (event) => (event.preventDefault(), onLine(field.value));
-  return element("form", { onsubmit }, field, element("button", {}, say("Enter")));
+  const form = element("form", {}, field, element("button", {}, say("Enter")));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    onLine(field.value);
+  };
+  return form;
 }

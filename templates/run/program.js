@@ -1,102 +1,139 @@
 // A program or a task's program: its blocks, what the reader last ran, and Reset.
 import { Block } from "./block.js";
-import { say } from "./dom.js";
+import { all, say } from "./dom.js";
 import { Outputs } from "./outputs.js";
 import { Run } from "./run.js";
+
+/** @import { Page } from "./page.js" */
+/** @import { Edit, ProgramData, TaskData } from "../types/page-data.js" */
+/** @typedef {{ edit: Edit, isFinished: boolean }} EditedRun */
 
 const SEEDS = 2 ** 32;
 
 export class Program {
-  ran = null; // the Edit of the last run, unless that was as published; it `isUnfinished` until the run ends
+  /** @type {EditedRun | null} The last run, unless that was as published. */
+  editedRun = null;
   #hasRun = false;
 
-  /** `id` starts those of its blocks. A task's data has `mark`, and only its last step is the reader's. */
+  /**
+   * @param {Page} page
+   * @param {string} id Which starts those of its blocks.
+   * @param {ProgramData | TaskData} data
+   */
   constructor(page, id, data) {
-    Object.assign(this, { page, id, data, isTask: "mark" in data, seed: data.job.seed });
-    const nodes = [...document.querySelectorAll(`.block[id^="${id}-"]`)];
-    const stepOf = (node) => (this.isTask ? data.job.steps.length - 1 : Number(node.id.split("-")[1]));
-    const hasCode = (node) => node.querySelector(":scope > .code");
-    this.blocks = nodes.filter(hasCode).map((node) => new Block(node, this, stepOf(node)));
-    this.unrun = nodes.filter((node) => !hasCode(node)).map((node) => new Outputs(node)); // of hidden blocks
+    this.page = page;
+    this.data = data;
+    /** Of a task's blocks, only the last is the reader's. */
+    this.task = "mark" in data ? data : null;
+    this.seed = data.job.seed;
+    /** @type {Block[]} */
+    this.blocks = [];
+    /** @type {Outputs[]} */
+    this.outputsOfHiddenBlocks = [];
+    for (const node of all(`.block[id^="${id}-"]`)) {
+      const index = this.task ? data.job.steps.length - 1 : Number(node.id.split("-")[1]);
+      if (node.querySelector(":scope > .code")) this.blocks.push(new Block(node, this, index));
+      else this.outputsOfHiddenBlocks.push(new Outputs(node));
+    }
   }
 
-  blockAt(step) {
-    return this.blocks.find((block) => block.step === step);
+  /** @param {number | string} source A block's index. Anything else, such as a helper's name, finds none. */
+  blockAt(source) {
+    return this.blocks.find((block) => block.index === source);
   }
 
-  /** What Python needs to run it as it stands. */
+  /**
+   * What Python needs to run it as it stands.
+   *
+   * @returns {Edit}
+   */
   get edit() {
     const { steps } = this.data.job;
-    const codes = steps.map(({ code }, step) => this.blockAt(step)?.code ?? code);
+    const codes = steps.map(({ code }, index) => this.blockAt(index)?.code ?? code);
     return { codes, inputs: steps.map(({ input }) => input), seed: this.seed };
   }
 
+  /** @param {Edit} edit */
   isAsPublished({ codes, inputs, seed }) {
-    const isSame = ({ code, input }, step) => code === codes[step] && input === inputs[step];
-    return seed === this.data.job.seed && this.data.job.steps.every(isSame) && !this.data.volatile;
+    const { data } = this;
+    const isSame = data.job.steps.every(({ code, input }, index) => code === codes[index] && input === inputs[index]);
+    return isSame && seed === data.job.seed && !("volatile" in data && data.volatile);
   }
 
+  /** @param {Block} block */
   run(block, isCheck = false) {
     this.#hasRun = true;
     this.showButtons();
-    return new Run(this, block, isCheck).start();
+    return new Run(block, isCheck).start();
   }
 
+  /** @param {Block} block */
   runOnNextSeed(block) {
     this.seed = (this.seed + 1) % SEEDS;
     return this.run(block);
   }
 
+  /** @param {Block} block */
   edited(block) {
     const isSaved = this.page.edits.save(block);
     if (this.page.running?.program !== this) this.markOutdated(block);
-    if (!isSaved) block.tell(say("This browser will not save your edit. Download it to keep it."), "bad");
+    if (!isSaved) block.showStatus(say("This browser will not save your edit. Download it to keep it."), "bad");
     this.showButtons();
   }
 
-  /** Every output from the first block whose code has changed since it ran. */
+  /**
+   * Every output from the first block whose code has changed since it ran.
+   *
+   * @param {Block} [edited]
+   */
   markOutdated(edited) {
-    let hasChanged = false;
+    let isOutdated = false;
     for (const block of this.blocks) {
-      block.outputs.isOutdated = hasChanged ||= block.code !== block.lastRun;
-      if (hasChanged || block === edited) block.tell(block.code === block.lastRun ? "" : say("Edited. Press Run to see what it does."));
+      const hasChanged = block.code !== block.lastRun;
+      isOutdated ||= hasChanged;
+      block.outputs.isOutdated = isOutdated;
+      if (hasChanged) block.showStatus(say("Edited. Press Run to see what it does."));
+      else if (isOutdated || block === edited) block.showStatus();
     }
   }
 
+  /** @param {Block} block */
   async reset(block) {
     if (this.page.running?.program === this) await this.page.running.stop();
     const wasEdited = this.blocks.some((each) => each.isEdited);
-    if (wasEdited) this.page.edits.setAside(this.blocks);
+    if (wasEdited) this.page.edits.keepForUndo(this.blocks);
     for (const each of this.blocks) {
       each.lastRun = each.original;
       each.setCode(each.original);
-      each.markFault(0);
+      each.markError(0);
       each.outputs.restore();
-      each.tell();
+      each.showStatus();
     }
-    for (const outputs of this.unrun) outputs.isOriginal = false;
-    [this.ran, this.seed, this.#hasRun] = [null, this.data.job.seed, false];
+    for (const outputs of this.outputsOfHiddenBlocks) outputs.isOriginal = false;
+    this.editedRun = null;
+    this.seed = this.data.job.seed;
+    this.#hasRun = false;
     this.page.prose.outdate(this);
     this.markOutdated();
     this.showButtons();
-    if (wasEdited) block.button("Undo reset").focus({ preventScroll: true });
+    if (wasEdited) block.focusButton("Undo reset");
   }
 
-  /** Whatever has been typed since is set aside in its turn. */
+  /** Whatever has been typed since is kept in its turn. */
   undoReset() {
-    const codes = this.blocks.map((block) => this.page.edits.asideOf(block) ?? block.original);
-    this.page.edits.setAside(this.blocks);
-    this.blocks.forEach((block, index) => block.setCode(codes[index]));
+    const codes = this.blocks.map((block) => this.page.edits.codeBeforeReset(block) ?? block.original);
+    this.page.edits.keepForUndo(this.blocks);
+    for (const [index, block] of this.blocks.entries()) block.setCode(codes[index]);
     this.showButtons();
   }
 
   showButtons() {
-    const canUndo = this.blocks.some((block) => this.page.edits.asideOf(block) !== undefined);
+    const canUndo = this.blocks.some((block) => this.page.edits.codeBeforeReset(block) !== undefined);
     const usesChance = this.#hasRun && this.edit.codes.some((code) => code.includes("random"));
     for (const block of this.blocks) {
       block.showButton("Undo reset", canUndo);
       block.showButton("Reset", this.#hasRun || this.blocks.some((each) => each.isEdited));
-      if (block.button("Another seed")) block.showButton("Another seed", usesChance);
+      if (!block.hasRobot) block.showButton("Another seed", usesChance);
     }
   }
 }

@@ -1,5 +1,14 @@
 // The page's quotes and claims, kept in step with the reader's runs.
-import { element, say } from "./dom.js";
+import { all, element, say } from "./dom.js";
+
+/** @import { Answers, ClaimAnswer, QuoteAnswer } from "../types/messages.js" */
+/** @import { Page } from "./page.js" */
+/** @import { QuoteData, Repeat } from "../types/page-data.js" */
+/** @import { EditedRun, Program } from "./program.js" */
+/**
+ * @typedef {"" | keyof typeof TITLES} State It is empty while all is as published.
+ * @typedef {QuoteData & { nodes: HTMLElement[], state: State, answer: QuoteAnswer | ClaimAnswer | null }} Quote
+ */
 
 const PLAIN_NUMBER = /^\d+(\.\d+)?$/;
 const TITLES = {
@@ -8,72 +17,116 @@ const TITLES = {
   false: "This no longer holds",
 };
 
+/** @type {WeakMap<HTMLElement, Quote[]>} */
+const quotesByNode = new WeakMap();
+
+/**
+ * A formula or an element's attributes may have several. There are none until the reader edits or runs something.
+ *
+ * @param {HTMLElement} node
+ */
+export const quotesIn = (node) => quotesByNode.get(node) ?? [];
+
+/** @type {(data: QuoteData) => Quote} */
+export const asPublished = (data) => ({ ...data, nodes: [], state: "", answer: null });
+
 export class Prose {
   #page;
   #quotes;
-  #titles = []; // each gives the tab's title, from the quotes as they stand
+  /** @type {(() => string)[]} Each gives the tab's title, from the quotes as they stand. */
+  #titles = [];
 
+  /** @param {Page} page */
   constructor(page) {
     this.#page = page;
-    this.#quotes = page.data.quotes.map((quote) => ({ ...quote, nodes: [], state: "", answer: null }));
-    for (const echo of page.data.echoes) this.#markEcho(echo);
-    for (const node of document.querySelectorAll("[data-q]")) {
-      node.quotes = node.dataset.q.split(" ").map((number) => this.#quotes[number]);
-      for (const quote of node.quotes) quote.nodes.push(node);
+    this.#quotes = page.data.quotes.map(asPublished);
+    for (const repeat of page.data.repeats) this.#findRepeat(repeat);
+    for (const node of all("[data-q]")) {
+      const quotes = numbersIn(node.dataset.q).map((number) => this.#quotes[number]);
+      quotesByNode.set(node, quotes);
+      for (const quote of quotes) quote.nodes.push(node);
     }
   }
 
-  // The theme repeats the title, the description and the headings as plain text. Their quotes are found again here.
-  #markEcho({ selector, phrase }) {
-    const words = () => phrase.map((piece) => (typeof piece === "string" ? piece : textOf(this.#quotes[piece.quote]))).join("").trim();
+  /**
+   * The theme repeats the title, the description and the headings as plain text. Their quotes are found again here.
+   *
+   * @param {Repeat} repeat
+   */
+  #findRepeat({ selector, phrase }) {
+    const words = () => {
+      const pieces = phrase.map((piece) => (typeof piece === "string" ? piece : textOf(this.#quotes[piece.quote])));
+      return pieces.join("").trim();
+    };
     const published = words();
+    /** @param {Repeat["phrase"][number]} piece */
     const asNode = (piece) => {
       if (typeof piece === "string") return piece;
-      const span = element("span", { className: "quote" }, this.#quotes[piece.quote].text);
-      span.dataset.q = piece.quote;
+      const span = element("span", { className: "quote" }, textOf(this.#quotes[piece.quote]));
+      span.dataset.q = String(piece.quote);
       return span;
     };
-    for (const node of document.querySelectorAll(selector)) {
+    for (const node of all(selector)) {
       const text = node.textContent;
       if (node.matches("head > title")) this.#titles.push(() => text.replace(published, words));
       else if (!node.children.length && text.trim() === published) node.replaceChildren(...phrase.map(asNode));
     }
   }
 
+  /** @param {Program} program */
   #dependingOn(program) {
     const index = this.#page.programs.indexOf(program);
     return [...this.#quotes.entries()].filter(([, quote]) => quote.programs.includes(index));
   }
 
-  #othersOf(quote, program) {
-    return quote.programs.map((index) => this.#page.programs[index]).filter((other) => other && other !== program);
+  /** @param {Quote} quote */
+  #programsOf(quote) {
+    return quote.programs.flatMap((index) => this.#page.programs[index] ?? []);
   }
 
   /**
-   * What to ask Python along with a run of the program, whose Edit is `ran` unless it is as published.
-   * `answer` takes the replies, but for those that rest on a program that has been reset since.
+   * What to ask Python along with a run of the program. `showAnswers` takes the replies, but for those that rest on
+   * another program that has been run or reset since.
+   *
+   * @param {Program} program
+   * @param {boolean} isEdited
    */
-  wanted(program, ran) {
-    const canFollow = (others) => (ran || others.some((other) => other.ran)) && !others.some((other) => other.ran?.isUnfinished);
-    const live = this.#dependingOn(program).filter(([, quote]) => quote.live && canFollow(this.#othersOf(quote, program)));
-    const others = new Map(live.flatMap(([, quote]) => this.#othersOf(quote, program)).map((other) => [other, other.ran]));
-    return {
-      quotes: Object.fromEntries(live.map(([number, quote]) => [number, quote.live])),
-      packages: [...[...others.keys()].flatMap((other) => other.data.packages), ...live.flatMap(([, quote]) => quote.packages)],
-      answer: (answers) => {
-        for (const [number, answer] of Object.entries(answers)) {
-          const isCurrent = this.#othersOf(this.#quotes[number], program).every((other) => others.get(other) === other.ran);
-          if (answer && isCurrent) show(this.#quotes[number], answer.holds === false ? "false" : "live", answer);
-        }
-        this.#showTitle();
-      },
+  questionsFor(program, isEdited) {
+    /** @param {Quote} quote */
+    const othersOf = (quote) => this.#programsOf(quote).filter((other) => other !== program);
+    /** @type {Map<Program, EditedRun | null>} */
+    const runsNow = new Map();
+    /** @type {Record<string, object>} */
+    const quotes = {};
+    const packages = [];
+    for (const [number, quote] of this.#dependingOn(program)) {
+      const others = othersOf(quote);
+      const runs = others.flatMap((other) => other.editedRun ?? []);
+      if (!quote.live || !(isEdited || runs.length) || !runs.every((run) => run.isFinished)) continue;
+      quotes[number] = quote.live;
+      packages.push(...quote.packages, ...others.flatMap((other) => other.data.packages));
+      for (const other of others) runsNow.set(other, other.editedRun);
+    }
+    /** @param {Answers} reply */
+    const showAnswers = ({ answers }) => {
+      for (const [number, answer] of Object.entries(answers)) {
+        const quote = this.#quotes[Number(number)];
+        const isCurrent = othersOf(quote).every((other) => runsNow.get(other) === other.editedRun);
+        if (answer && isCurrent) show(quote, answer.type === "claim" && !answer.holds ? "false" : "live", answer);
+      }
+      this.#showTitle();
     };
+    return { quotes, packages, showAnswers };
   }
 
-  /** The program has begun a run, or been reset. Its quotes are as published, and marked so if a source of theirs is not. */
+  /**
+   * The program has begun a run, or been reset. Its quotes are as published, and marked so if a source of theirs is not.
+   *
+   * @param {Program} program
+   */
   outdate(program) {
     for (const [, quote] of this.#dependingOn(program)) {
-      show(quote, quote.programs.some((index) => this.#page.programs[index]?.ran) ? "original" : "", null);
+      show(quote, this.#programsOf(quote).some((each) => each.editedRun) ? "original" : "", null);
     }
     this.#showTitle();
   }
@@ -83,18 +136,38 @@ export class Prose {
   }
 }
 
+/**
+ * @param {Quote} quote
+ * @param {State} state
+ * @param {Quote["answer"]} answer
+ */
 function show(quote, state, answer) {
-  Object.assign(quote, { state, answer });
+  quote.state = state;
+  quote.answer = answer;
   for (const node of quote.nodes) {
-    if (node.matches("[data-stays]")) node.classList.toggle("original", node.quotes.some(hasMoved));
+    if (node.matches("[data-stays]")) node.classList.toggle("original", quotesIn(node).some(hasMoved));
     else if (node.matches(".formula")) showFormula(node);
     else showWords(node, quote);
   }
 }
 
-const textOf = (quote) => quote.answer?.text ?? quote.text;
-const hasMoved = (quote) => quote.state === "original" || textOf(quote) !== quote.text;
+/** A word that is no number gives NaN, which finds nothing. */
+const numbersIn = (words = "") => words.split(" ").map((word) => Number.parseInt(word, 10));
 
+/** @param {Quote} quote */
+const textOf = ({ answer, text }) => (answer?.type === "quote" ? answer.text : (text ?? ""));
+
+/** @param {Quote} quote */
+const isDifferent = (quote) => quote.text !== null && textOf(quote) !== quote.text;
+
+/** @param {Quote} quote */
+const hasMoved = (quote) => quote.state === "original" || isDifferent(quote);
+
+/**
+ * @param {HTMLElement} node
+ * @param {State} state
+ * @param {boolean} isChanged
+ */
 function mark(node, state, isChanged) {
   for (const name of Object.keys(TITLES)) node.classList.toggle(name, name === state);
   node.classList.toggle("changed", isChanged);
@@ -102,20 +175,34 @@ function mark(node, state, isChanged) {
   else node.removeAttribute("title");
 }
 
+/**
+ * @param {HTMLElement} node
+ * @param {Quote} quote
+ */
 function showWords(node, quote) {
-  mark(node, quote.state, textOf(quote) !== quote.text);
+  mark(node, quote.state, isDifferent(quote));
   if (!node.matches(".claim")) return node.replaceChildren(textOf(quote));
   node.querySelector(":scope > .flag")?.remove();
-  if (quote.state === "false") node.append(element("button", { type: "button", className: "flag" }, say("no longer true")));
+  if (quote.state !== "false") return;
+  node.append(element("button", { type: "button", className: "flag" }, say("no longer true")));
 }
 
-// Only the build can set TeX. So a formula follows a run only if each value that moves is a plain number, and stays one.
+/**
+ * Only the build can set TeX. So a formula follows a run only if each value that moves is a plain number, and stays one.
+ *
+ * @param {HTMLElement} node
+ */
 function showFormula(node) {
-  const numbers = node.dataset.places.split(" ").map((place) => node.querySelectorAll("mn")[place]);
+  const quotes = quotesIn(node);
+  const numbers = numbersIn(node.dataset.places).map((place) => all("mn", node)[place]);
   for (const number of numbers) number?.classList.add("quoted");
-  const fits = (quote, index) => quote.state !== "original" && numbers[index] && PLAIN_NUMBER.test(textOf(quote));
-  const isLive = node.quotes.every((quote, index) => !hasMoved(quote) || fits(quote, index));
-  node.quotes.forEach((quote, index) => numbers[index]?.replaceChildren(isLive ? textOf(quote) : quote.text));
-  const state = node.quotes.some((quote) => quote.state) ? (isLive ? "live" : "original") : "";
-  mark(node, state, isLive && node.quotes.some(hasMoved));
+  const isLive = quotes.every(
+    (quote, index) =>
+      !hasMoved(quote) || (quote.state !== "original" && numbers[index] && PLAIN_NUMBER.test(textOf(quote))),
+  );
+  for (const [index, quote] of quotes.entries()) {
+    numbers[index]?.replaceChildren(isLive ? textOf(quote) : (quote.text ?? ""));
+  }
+  const state = isLive ? "live" : "original";
+  mark(node, quotes.some((quote) => quote.state) ? state : "", isLive && quotes.some(hasMoved));
 }

@@ -1,66 +1,121 @@
 // The page's end of the worker that runs Python.
 import { asScript, download } from "./downloads.js";
 
+/** @import { FromWorker, News, Request, ToWorker } from "../types/messages.js" */
+/** @import { Setup } from "../types/page-data.js" */
+/** @typedef {"stopped" | "late" | "flooded" | "crashed" | "unreachable"} Reason */
+
 const CORE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
 
-/** Why a request did not finish: "stopped", "flooded", "crashed" or "unreachable". */
-export class Interrupted extends Error {}
+/** A request did not finish. */
+export class Interrupted extends Error {
+  /** @param {Reason} reason */
+  constructor(reason) {
+    super(reason);
+    this.reason = reason;
+  }
+}
 
 export class Python {
-  #kit;
-  #worker = null; // a promise of one
+  /** @type {Setup | null} */
+  #setup = null;
+  /** @type {Promise<Worker> | null} */
+  #worker = null;
+  /** @type {{ resolve: () => void, reject: (error: Interrupted) => void, onNews: (news: News) => void } | null} */
   #request = null;
 
-  /** `kit` is that of the page's data, and its addresses are from `base`. It keeps its worker if that still serves. */
-  serve(kit, base = location) {
-    const before = this.#kit;
-    const whole = (address) => String(new URL(address, base));
-    const all = (addresses) => Object.fromEntries(Object.entries(addresses).map(([name, each]) => [name, whole(each)]));
-    this.#kit = { ...kit, pyodide: whole(kit.pyodide), runtime: whole(kit.runtime), wheels: all(kit.wheels), files: all(kit.files) };
-    if (this.#request || ["pyodide", "runtime"].some((name) => before?.[name] !== this.#kit[name])) this.stop();
+  /**
+   * Call it before anything else. It keeps its worker if that still serves.
+   *
+   * @param {Setup} setup
+   * @param {string | URL} base The page that its addresses are from.
+   */
+  setUp(setup, base = location.href) {
+    const before = this.#setup;
+    /** @param {string} address */
+    const whole = (address) => new URL(address, base).href;
+    /** @param {Record<string, string>} addresses */
+    const allWhole = (addresses) =>
+      Object.fromEntries(Object.entries(addresses).map(([name, address]) => [name, whole(address)]));
+    const [pyodide, runtime] = [setup.pyodide, setup.runtime].map(whole);
+    this.#setup = { ...setup, pyodide, runtime, wheels: allWhole(setup.wheels), files: allWhole(setup.files) };
+    if (this.#request || before?.pyodide !== pyodide || before.runtime !== runtime) this.stop();
   }
 
   /** Starts it, if it has not started, so that it is ready sooner. */
-  warm() {
-    if (this.#worker) return;
-    for (const url of [...CORE.map((name) => this.#kit.pyodide + name), this.#kit.runtime]) download(url).catch(() => {});
-    const starting = download(new URL("worker.js", import.meta.url)).then((code) => {
+  warmUp() {
+    const setup = this.#setup;
+    if (this.#worker || !setup) return;
+    for (const url of [...CORE.map((name) => setup.pyodide + name), setup.runtime]) download(url).catch(() => {});
+    const starting = download(new URL("./worker.js", import.meta.url)).then((code) => {
       const worker = new Worker(asScript(code), { type: "module" });
-      worker.onmessage = ({ data }) => this.#worker === starting && this.#hear(data);
+      worker.onmessage = ({ data }) => this.#worker === starting && this.#receive(data);
       worker.onerror = () => this.#worker === starting && this.stop("crashed");
-      worker.postMessage({ kit: this.#kit });
       return worker;
     });
     starting.catch(() => this.#worker === starting && this.stop("unreachable"));
     this.#worker = starting;
+    this.#send({ type: "start", setup });
   }
 
-  /** Resolves when Python has dealt with the request. Rejects with Interrupted. */
-  ask(request, onMessage) {
-    this.warm();
-    this.#worker.then((worker) => worker.postMessage({ request, kit: this.#kit }), () => {});
-    return new Promise((resolve, reject) => (this.#request = { resolve, reject, onMessage }));
+  /**
+   * Resolves when Python has dealt with the request. Rejects with Interrupted.
+   *
+   * @param {Request} request
+   * @param {(news: News) => void} onNews
+   * @returns {Promise<void>}
+   */
+  ask(request, onNews) {
+    if (!this.#setup) throw new Error("Python has not been set up");
+    this.warmUp();
+    this.#send({ type: "request", setup: this.#setup, request });
+    return new Promise((resolve, reject) => {
+      this.#request = { resolve, reject, onNews };
+    });
   }
 
-  /** Without special headers, the only way to stop a worker is to end it. */
+  /**
+   * Without special headers, the only way to stop a worker is to end it.
+   *
+   * @param {Reason} reason
+   */
   stop(reason = "stopped") {
-    this.#worker?.then((worker) => worker.terminate(), () => {});
+    this.#onceStarted((worker) => worker.terminate());
     this.#request?.reject(new Interrupted(reason));
     const wasAsked = this.#request;
     this.#worker = this.#request = null;
-    if (wasAsked && reason !== "unreachable") this.warm();
+    if (wasAsked && reason !== "unreachable") this.warmUp();
   }
 
-  #hear(message) {
-    if (message.type === "download") {
-      download(message.url, message.options).then(message.port.postMessage.bind(message.port), () => this.stop("unreachable"));
-    } else if (message.type === "flooded" || message.type === "crashed") {
-      this.stop(message.type);
-    } else if (message.type === "done") {
-      this.#request?.resolve();
-      this.#request = null;
-    } else {
-      this.#request?.onMessage(message);
+  /** @param {(worker: Worker) => void} action */
+  #onceStarted(action) {
+    this.#worker?.then(action, () => {}); // `warmUp` reports a failure
+  }
+
+  /** @param {ToWorker} message */
+  #send(message) {
+    this.#onceStarted((worker) => worker.postMessage(message));
+  }
+
+  /** @param {FromWorker} message */
+  #receive(message) {
+    switch (message.type) {
+      case "download":
+        download(message.url, message.options).then(
+          (blob) => message.port.postMessage(blob),
+          () => this.stop("unreachable"),
+        );
+        break;
+      case "flooded":
+      case "crashed":
+        this.stop(message.type);
+        break;
+      case "done":
+        this.#request?.resolve();
+        this.#request = null;
+        break;
+      default:
+        this.#request?.onNews(message);
     }
   }
 }

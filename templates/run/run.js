@@ -4,9 +4,17 @@ import { errorPanel, inputForm, markPanel } from "./panels.js";
 import { Interrupted } from "./python.js";
 import { showProgress, update } from "./saved.js";
 
+/** @import { Block, Tone } from "./block.js" */
+/** @import { Answers, Began, Failed, Marked, News, Request } from "../types/messages.js" */
+/** @import { EditedRun } from "./program.js" */
+/** @import { Reason } from "./python.js" */
+
 const GRACE_MILLISECONDS = 400; // for a run that is under way to end by itself, which saves starting Python again
+
+/** @type {Record<Reason, string>} */
 const INTERRUPTIONS = {
   stopped: "Stopped.",
+  late: "Stopped.",
   flooded: "Stopped, because it printed too much. Look for a loop that prints without end.",
   crashed: "Python crashed. It may have run out of memory.",
   unreachable: "Python could not be downloaded. Check your connection, and try again.",
@@ -15,162 +23,232 @@ const INTERRUPTIONS = {
 let runs = 0;
 
 export class Run {
-  #current = null; // the block whose outputs are arriving
+  #pressed;
+  #isCheck;
+  #edit;
+  /** @type {EditedRun | null} */
+  #editedRun = null;
+  /** @type {Block | undefined} The block whose outputs are arriving. */
+  #current;
+  /** @type {Set<Block | undefined>} A hidden block is undefined. */
   #reached = new Set();
-  #wantsInput = null; // for this step
-  #ending = null; // what to tell the reader
-  #timer;
-  #done;
-  #answer;
+  /** @type {number | null} The index of the block that is waiting. */
+  #wantsInput = null;
+  /** @type {[text: string, tone?: Tone] | null} */
+  #lastStatus = null;
+  #isStopped = false;
+  #timer = 0;
+  #done = Promise.resolve();
+  /** @type {(reply: Answers) => void} */
+  #showAnswers = () => {};
   #giveUp = () => {};
 
-  constructor(program, pressed, isCheck) {
-    Object.assign(this, { program, pressed, isCheck, page: program.page, edit: program.edit });
+  /**
+   * @param {Block} pressed
+   * @param {boolean} isCheck
+   */
+  constructor(pressed, isCheck) {
+    this.program = pressed.program;
+    this.#pressed = pressed;
+    this.#isCheck = isCheck;
+    this.#edit = this.program.edit;
     // The reader types the input of the block that they ran, if they will see its prompts and it uses input().
-    const isSeen = pressed.isEdited || program.data.job.steps[pressed.step].draws;
-    if (!isCheck && isSeen && !/^[^#\n]*\bstdin\b/m.test(pressed.code)) this.edit.inputs[pressed.step] = "";
+    const isSeen = pressed.isEdited || this.program.data.job.steps[pressed.index].draws;
+    if (!isCheck && isSeen && !/^[^#\n]*\bstdin\b/m.test(pressed.code)) this.#edit.inputs[pressed.index] = "";
   }
 
   async start() {
-    const previous = this.page.running;
-    this.page.running = this;
+    const { page } = this.program;
+    const previous = page.running;
+    page.running = this;
     this.#done = (async () => {
       await previous?.stop(GRACE_MILLISECONDS);
-      if (!this.isStopped) await this.#carryOut();
-      if (this.page.running === this) this.page.running = null;
+      if (!this.#isStopped) await this.#carryOut();
+      if (page.running === this) page.running = null;
     })();
     await this.#done;
   }
 
   async stop(grace = 0) {
-    this.isStopped = true;
+    this.#isStopped = true;
     const timer = setTimeout(() => this.#giveUp(), this.#wantsInput === null ? grace : 0);
     await this.#done;
     clearTimeout(timer);
   }
 
   async #carryOut() {
-    const { program, pressed } = this;
-    for (const block of program.blocks) (block.canStop = true), block.tell(), block.markFault(0);
-    pressed.tell(say("Starting Python…"), "busy");
+    const { program } = this;
+    for (const block of program.blocks) {
+      block.canStop = true;
+      block.showStatus();
+      block.markError(0);
+    }
+    this.#pressed.showStatus(say("Starting Python…"), "busy");
     try {
       await this.#ask();
-      while (this.#wantsInput !== null) await this.#takeInput(), await this.#ask();
+      while (this.#wantsInput !== null) {
+        await this.#takeInput(this.#wantsInput);
+        await this.#ask();
+      }
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
-      this.#ending ??= [say(INTERRUPTIONS[error.message]), error.message === "stopped" ? "" : "bad"];
+      this.#lastStatus ??= [say(INTERRUPTIONS[error.reason]), error.reason === "stopped" ? "" : "bad"];
     } finally {
       clearTimeout(this.#timer);
-      this.#settle();
+      this.#restoreUnreached();
       for (const block of program.blocks) block.canStop = false;
-      const which = say(pressed.button("Another robot") ? "This is robot {seed}." : "This is seed {seed}.", this.edit);
-      pressed.tell(...(this.#ending ?? [say("Finished.") + (this.edit.seed === program.data.job.seed ? "" : ` ${which}`)]));
+      this.#lastStatus ??= [this.#finished()];
+      this.#pressed.showStatus(...this.#lastStatus);
       if (this.#reached.size) program.markOutdated();
     }
   }
 
-  #ask() {
-    const { program, page, edit } = this;
-    this.#wantsInput = null;
-    this.#giveUp = () => page.python.stop();
-    const request = { prefix: `_run${++runs}-`, download: say("Chart data (CSV)"), packages: [...program.data.packages] };
-    if (program.isTask) {
-      Object.assign(request, { task: program.data, edit, check: this.isCheck });
-    } else {
-      this.ran = program.isAsPublished(edit) ? null : { ...structuredClone(edit), isUnfinished: true };
-      const edits = page.programs.map((each) => (each === program ? edit : (each?.ran ?? null)));
-      const { quotes, packages, answer } = page.prose.wanted(program, this.ran);
-      this.#answer = answer;
-      Object.assign(request, { programs: page.data.programs, program: page.programs.indexOf(program), edits, quotes });
-      request.packages.push(...packages);
-    }
-    return page.python.ask(request, (message) => this.#hear(message));
+  #finished() {
+    const { seed } = this.#edit;
+    const which = say(this.#pressed.hasRobot ? "This is robot {seed}." : "This is seed {seed}.", { seed });
+    return say("Finished.") + (seed === this.program.data.job.seed ? "" : ` ${which}`);
   }
 
-  #hear(message) {
+  #ask() {
+    const { python } = this.program.page;
+    this.#wantsInput = null;
+    this.#giveUp = () => python.stop();
+    return python.ask(this.#request(), (news) => this.#show(news));
+  }
+
+  /** @returns {Request} */
+  #request() {
     const { program } = this;
+    const { page, task } = program;
+    const edit = this.#edit;
+    const common = { packages: program.data.packages, prefix: `_run${++runs}-`, csv_label: say("Chart data (CSV)") };
+    if (task) return { ...common, type: this.#isCheck ? "check task" : "run task", task, edit };
+    this.#editedRun = program.isAsPublished(edit) ? null : { edit: structuredClone(edit), isFinished: false };
+    const { quotes, packages, showAnswers } = page.prose.questionsFor(program, this.#editedRun !== null);
+    this.#showAnswers = showAnswers;
+    return {
+      ...common,
+      type: "run program",
+      packages: [...common.packages, ...packages],
+      program: page.programs.indexOf(program),
+      programs: page.data.programs,
+      edits: page.programs.map((each) => (each === program ? edit : (each?.editedRun?.edit ?? null))),
+      quotes,
+    };
+  }
+
+  /** @param {News} news */
+  #show(news) {
     const outputs = this.#current?.outputs;
-    switch (message.type) {
+    switch (news.type) {
       case "began":
-        this.pressed.tell(say(this.isCheck ? "Checking…" : "Running…"), "busy");
-        if (!program.isTask) (program.ran = this.ran), this.page.prose.outdate(program);
-        for (const block of program.blocks) {
-          block.lastRun = this.edit.codes[block.step];
-          block.outputs.isOutdated = Boolean(this.ran) || block.node.matches(".ran");
-        }
-        clearTimeout(this.#timer);
-        if (message.limit) this.#timer = setTimeout(() => (this.#mark(message.late), this.#giveUp()), message.limit * 1000);
-        return this.#reached.clear();
-      case "step":
-        this.#current = program.blockAt(message.step);
+        return this.#begin(news);
+      case "block":
+        this.#current = this.program.blockAt(news.block);
         this.#reached.add(this.#current);
         return this.#current?.outputs.clear();
       case "printing":
-        return outputs?.print(message.text);
+        return outputs?.print(news.text);
       case "printed":
-        return outputs?.printed(message.text);
+        return outputs?.printed(news.text);
       case "output":
-        return outputs?.show(message.html, message.caption);
+        return outputs?.show(news.html, news.caption);
       case "input":
-        return (this.#wantsInput = message.step);
+        this.#wantsInput = news.block;
+        return;
       case "error":
-        return this.#fail(message);
+        return this.#fail(news);
       case "mark":
-        return this.#mark(message);
+        return this.#mark(news);
       case "ended":
-        clearTimeout(this.#timer);
-        if (this.ran) this.ran.isUnfinished = false;
-        else if (!program.isTask) for (const block of program.blocks) block.outputs.describeAsPublished();
-        return this.isCheck || this.#settle();
+        return this.#end();
       case "quotes":
-        return this.#answer(message.answers);
+        return this.#showAnswers(news);
+      default:
+        throw new Error(`A run has no use for ${/** @satisfies {"result"} */ (news.type)}`);
     }
   }
 
-  // Blocks that the run did not reach go back to what was published, and say so.
-  #settle() {
+  /** @param {Began} news */
+  #begin({ limit }) {
+    const { program } = this;
+    this.#pressed.showStatus(say(this.#isCheck ? "Checking…" : "Running…"), "busy");
+    if (!program.task) {
+      program.editedRun = this.#editedRun;
+      program.page.prose.outdate(program);
+    }
+    for (const block of program.blocks) {
+      block.lastRun = this.#edit.codes[block.index];
+      block.outputs.isOutdated = this.#editedRun !== null || block.node.matches(".ran");
+    }
+    this.#reached.clear();
+    clearTimeout(this.#timer);
+    if (!limit) return;
+    this.#timer = setTimeout(() => {
+      this.#mark(limit.if_late);
+      this.#giveUp();
+    }, limit.seconds * 1000);
+  }
+
+  #end() {
+    const { program } = this;
+    clearTimeout(this.#timer);
+    if (this.#editedRun) this.#editedRun.isFinished = true;
+    else if (!program.task) for (const block of program.blocks) block.outputs.describeAsPublished();
+    if (!this.#isCheck) this.#restoreUnreached();
+  }
+
+  /** Blocks that the run did not reach go back to what was published, and say so. */
+  #restoreUnreached() {
     const { program } = this;
     if (!this.#reached.size) return;
     for (const block of program.blocks) {
-      if (!this.#reached.has(block)) block.outputs.restore(), (block.outputs.isOriginal = true);
-      block.outputs.release();
+      if (!this.#reached.has(block)) {
+        block.outputs.restore();
+        block.outputs.isOriginal = true;
+      }
+      block.outputs.releaseHeight();
     }
-    for (const outputs of program.unrun) outputs.isOriginal = program.ran;
+    for (const outputs of program.outputsOfHiddenBlocks) outputs.isOriginal = program.editedRun !== null;
   }
 
+  /** @param {Failed} error */
   #fail(error) {
-    const block = this.#current ?? this.pressed;
-    block.outputs.append(errorPanel(this.program, block, error));
-    const isHere = block === this.pressed;
-    this.#ending = [say(isHere ? "It stopped with an error." : "It stopped with an error in another block."), "bad"];
-    if (!isHere && block.step < this.pressed.step) block.node.scrollIntoView({ block: "nearest" });
+    const block = this.#current ?? this.#pressed;
+    block.outputs.append(errorPanel(block, error));
+    const isHere = block === this.#pressed;
+    const text = isHere ? say("It stopped with an error.") : say("It stopped with an error in another block.");
+    this.#lastStatus = [text, "bad"];
+    if (block.index < this.#pressed.index) block.node.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {Marked} mark */
   #mark(mark) {
-    const { pressed, program } = this;
-    pressed.outputs.prepend(markPanel(program, pressed, mark));
-    this.#ending = [""];
-    if (mark.outcome !== "passed") return;
-    update((record) => (record.passed = [...new Set([...record.passed, program.data.name])]));
+    const { task } = this.program;
+    this.#pressed.outputs.prepend(markPanel(this.#pressed, mark));
+    this.#lastStatus = [""];
+    if (!task || mark.outcome !== "passed") return;
+    update(({ passed }) => ({ passed: [...new Set([...passed, task.name])] }));
     showProgress();
   }
 
-  async #takeInput() {
-    const [step, { inputs }] = [this.#wantsInput, this.edit];
-    const suggestion = this.program.data.job.steps[step].input.split("\n")[inputs[step].split("\n").length - 1];
-    this.pressed.tell(say("Waiting for your answer…"));
+  /** @param {number} index That of the block that is waiting. */
+  async #takeInput(index) {
+    const { inputs } = this.#edit;
+    const suggestion = this.program.data.job.steps[index].input.split("\n")[inputs[index].split("\n").length - 1];
+    this.#pressed.showStatus(say("Waiting for your answer…"));
     const holder = element("div", { className: "input" });
-    (this.#current ?? this.pressed).outputs.append(holder);
-    this.#settle();
+    (this.#current ?? this.#pressed).outputs.append(holder);
+    this.#restoreUnreached();
     try {
-      inputs[step] += await new Promise((resolve, reject) => {
+      inputs[index] += await new Promise((resolve, reject) => {
         this.#giveUp = () => reject(new Interrupted("stopped"));
-        if (this.isStopped) this.#giveUp();
-        holder.append(inputForm(suggestion ?? "", (line) => resolve(line + "\n")));
-        holder.querySelector("input").select();
+        if (this.#isStopped) this.#giveUp();
+        holder.append(inputForm(suggestion ?? "", (line) => resolve(`${line}\n`)));
+        holder.querySelector("input")?.select();
       });
     } finally {
-      if (holder.contains(document.activeElement)) this.pressed.button("Run").focus({ preventScroll: true });
+      if (holder.contains(document.activeElement)) this.#pressed.focusButton();
       holder.remove();
     }
   }

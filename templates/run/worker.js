@@ -1,54 +1,103 @@
 // Python, off the page's thread. All that it does is in lessonbake/runtime/tab; this gives it its Bridge.
 
+/** @import { PyodideAPI, PyodideConfig } from "pyodide" */
+/** @import { FromWorker, Request, ToWorker } from "../types/messages.js" */
+/** @import { Setup } from "../types/page-data.js" */
+/**
+ * With the parts that Pyodide does not declare, because they are private.
+ *
+ * @typedef {PyodideAPI & {
+ *   FS: { streams: (FS.FSStream | null)[] },
+ *   _module: { _sbrk: (increase: number) => number, HEAPU8: Uint8Array },
+ *   _api: { sitePackages: string },
+ * }} Pyodide
+ */
+/**
+ * The module lessonbake.runtime.tab.requests. A request goes to it as JSON.
+ *
+ * @typedef {{ with_packages: (request: string) => string, handle: (own: typeof bridge, request: string) => void }} Requests
+ */
+
 const PROJECT = "/project";
 const ENVIRONMENT = { PYTHONHASHSEED: "0", PYTHONUNBUFFERED: "1", MPLBACKEND: "agg", COLUMNS: "80", LINES: "24" };
 const MESSAGES_AT_ONCE = 20_000; // after this many, printed text is sent in batches
 const BATCH_MILLISECONDS = 30;
 
-let kit, pyodide, requests, files, ready, atTheTop;
+/** @type {Setup} */
+let setup;
+/** @type {Pyodide} */
+let pyodide;
+/** @type {Promise<Requests> | undefined} */
+let starting;
+/** @type {[path: string, contents: Uint8Array][]} The page's helpers and data. */
+let files;
+/** @type {string[]} What the root folder held before any program ran. */
+let atTheTop;
 
-// The page downloads, because it outlives this worker.
+/**
+ * @param {FromWorker} message
+ * @param {Transferable[]} handedOver
+ */
+const send = (message, handedOver = []) => postMessage(message, handedOver);
+
+/**
+ * The page downloads, because it outlives this worker.
+ *
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<Blob>}
+ */
 const download = (url, options) =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }) => resolve(data);
-    postMessage({ type: "download", url: String(url), options, port: port2 }, [port2]);
+    send({ type: "download", url, options, port: port2 }, [port2]);
   });
-self.fetch = async (url, { integrity } = {}) => {
-  const headers = String(url).endsWith(".wasm") ? { "Content-Type": "application/wasm" } : {};
+
+self.fetch = async (address, { integrity } = {}) => {
+  const url = String(address);
+  const headers = url.endsWith(".wasm") ? { "Content-Type": "application/wasm" } : undefined;
   return new Response(await download(url, { integrity }), { headers });
 };
 
+/** @param {string} url */
 async function importFrom(url) {
   return import(URL.createObjectURL(new Blob([await download(url)], { type: "text/javascript" })));
 }
 
-const printed = {
-  decoder: new TextDecoder(),
-  reset(isStreamed) {
-    Object.assign(this, { text: "", unsent: "", bytes: 0, messages: 0, sentAt: 0, isStreamed });
-  },
-  write(buffer) {
-    const text = printed.decoder.decode(buffer, { stream: true });
-    if ((printed.bytes += buffer.length) > kit.most_printed) {
-      if (printed.bytes - buffer.length <= kit.most_printed) postMessage({ type: "flooded" });
-      return buffer.length;
-    }
-    printed.text += text;
-    if (printed.isStreamed) printed.unsent += text;
-    if (printed.unsent && (printed.messages++ < MESSAGES_AT_ONCE || performance.now() > printed.sentAt + BATCH_MILLISECONDS)) {
-      postMessage({ type: "printing", text: printed.unsent });
-      Object.assign(printed, { unsent: "", sentAt: performance.now() });
-    }
-    return buffer.length;
-  },
-};
+const decoder = new TextDecoder();
+const nothingPrinted = () => ({ text: "", unsent: "", bytes: 0, messages: 0, sentAt: 0, isStreamed: false });
+let printed = nothingPrinted();
 
-// A process has fork. Here, Python's state is the WebAssembly memory below the allocator's break: copying that back
-// undoes whatever was done since, in a few milliseconds. Compiled packages are all linked before any copy is taken.
-const copies = []; // one for each depth of fork, reused
+/** @param {Uint8Array} buffer */
+function write(buffer) {
+  const text = decoder.decode(buffer, { stream: true });
+  printed.bytes += buffer.length;
+  if (printed.bytes > setup.most_printed) {
+    if (printed.bytes - buffer.length <= setup.most_printed) send({ type: "flooded" });
+    return buffer.length;
+  }
+  printed.text += text;
+  if (printed.isStreamed) printed.unsent += text;
+  if (!printed.unsent) return buffer.length;
+  if (printed.messages++ < MESSAGES_AT_ONCE || performance.now() > printed.sentAt + BATCH_MILLISECONDS) {
+    send({ type: "printing", text: printed.unsent });
+    printed.unsent = "";
+    printed.sentAt = performance.now();
+  }
+  return buffer.length;
+}
+
+/** @type {Uint8Array[]} Of Python's memory: one for each depth of fork, reused. */
+const copies = [];
 let depth = 0;
 
+/**
+ * A process has fork. Here, Python's state is the WebAssembly memory below the allocator's break: copying that back
+ * undoes whatever was done since, in a few milliseconds. Compiled packages are all linked before any copy is taken.
+ *
+ * @param {() => string} work
+ */
 function fork(work) {
   const { _module: wasm, FS } = pyodide;
   const [size, folder, streams] = [wasm._sbrk(0) >>> 0, FS.cwd(), [...FS.streams]];
@@ -64,16 +113,21 @@ function fork(work) {
   wasm.HEAPU8.set(copy);
   depth--;
   for (const stream of FS.streams) if (stream && !streams.includes(stream)) FS.close(stream);
-  streams.forEach((stream, fd) => stream && (FS.streams[fd] = Object.assign(stream, { fd })));
+  for (const [fd, stream] of streams.entries()) if (stream) FS.streams[fd] = Object.assign(stream, { fd });
   FS.chdir(folder);
   return answer;
 }
 
+/** @param {unknown} error */
 function crashed(error) {
   console.warn(error);
-  postMessage({ type: "crashed" });
+  send({ type: "crashed" });
 }
 
+/**
+ * @param {string} folder
+ * @param {[path: string, contents: string | Uint8Array][]} contents
+ */
 function writeFiles(folder, contents) {
   for (const [name, data] of contents) {
     pyodide.FS.mkdirTree(`${folder}/${name}`.replace(/\/[^/]*$/, ""));
@@ -81,20 +135,30 @@ function writeFiles(folder, contents) {
   }
 }
 
+/** @param {string} folder */
 function empty(folder, kept = [".", ".."]) {
   const { FS } = pyodide;
   FS.mkdirTree(folder);
-  for (const name of FS.readdir(folder).filter((name) => !kept.includes(name))) {
+  for (const name of FS.readdir(folder)) {
+    if (kept.includes(name)) continue;
     const path = `${folder}/${name}`;
-    if (!FS.isDir(FS.lstat(path).mode)) FS.unlink(path);
-    else empty(path), FS.rmdir(path);
+    if (FS.isDir(FS.lstat(path).mode)) {
+      empty(path);
+      FS.rmdir(path);
+    } else {
+      FS.unlink(path);
+    }
   }
 }
 
 const bridge = {
   fork,
-  post: (message) => postMessage(JSON.parse(message)),
-  stream: (isOn) => void (printed.isStreamed = isOn),
+  /** @param {string} reply As JSON. */
+  post: (reply) => send(JSON.parse(reply)),
+  /** @param {boolean} isOn */
+  stream(isOn) {
+    printed.isStreamed = isOn;
+  },
   take_printed() {
     const { text } = printed;
     printed.text = printed.unsent = "";
@@ -105,46 +169,62 @@ const bridge = {
     empty("/tmp");
     empty("/home/pyodide");
     writeFiles(PROJECT, files);
-    printed.reset(false);
+    printed = nothingPrinted();
   },
 };
 
+/** @returns {Promise<Requests>} */
 async function start() {
-  const runtime = download(kit.runtime).then(async (blob) => JSON.parse(await blob.text()));
-  const [loader, wasm] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importFrom(kit.pyodide + name)));
-  pyodide = await loader.loadPyodide({ indexURL: kit.pyodide, createPyodideModule: wasm.default, env: ENVIRONMENT, jsglobals: {} });
-  printed.reset(false);
-  pyodide.setStdout({ write: printed.write });
-  pyodide.setStderr({ write: printed.write });
+  /** @type {Promise<Record<string, string>>} */
+  const runtime = download(setup.runtime).then(async (blob) => JSON.parse(await blob.text()));
+  /** @type {[typeof import("pyodide"), { default: PyodideConfig["createPyodideModule"] }]} */
+  const [{ loadPyodide }, wasm] = await Promise.all([
+    importFrom(`${setup.pyodide}pyodide.mjs`),
+    importFrom(`${setup.pyodide}pyodide.asm.mjs`),
+  ]);
+  const options = { indexURL: setup.pyodide, createPyodideModule: wasm.default, env: ENVIRONMENT, jsglobals: {} };
+  pyodide = /** @type {Pyodide} */ (await loadPyodide(options));
+  pyodide.setStdout({ write });
+  pyodide.setStderr({ write });
   pyodide.FS.chdir("/");
   writeFiles(pyodide._api.sitePackages, Object.entries(await runtime));
   pyodide.runPython("import sys; sys.path.remove(''); sys.dont_write_bytecode = True");
-  requests = pyodide.pyimport("lessonbake.runtime.tab.requests");
+  const requests = pyodide.pyimport("lessonbake.runtime.tab.requests");
   atTheTop = pyodide.FS.readdir("/");
+  return requests;
 }
 
-async function loadPackages(names) {
+/** @param {Request} request */
+async function loadPackages({ packages }) {
   const quietly = { messageCallback() {} };
-  const wheels = names.filter((name) => Object.hasOwn(kit.wheels, name));
-  if (wheels.length) await pyodide.loadPackage(wheels.map((name) => kit.wheels[name]), quietly);
-  if (kit.is_distribution) await pyodide.loadPackagesFromImports(names.map((name) => `import ${name}\n`).join(""), quietly);
+  const wheels = packages.filter((name) => Object.hasOwn(setup.wheels, name)).map((name) => setup.wheels[name]);
+  if (wheels.length) await pyodide.loadPackage(wheels, quietly);
+  if (!setup.is_distribution) return;
+  await pyodide.loadPackagesFromImports(packages.map((name) => `import ${name}\n`).join(""), quietly);
 }
 
-async function readFiles(addresses) {
-  const read = async ([name, url]) => [name, new Uint8Array(await (await download(url, { cache: "no-cache" })).arrayBuffer())];
-  return Promise.all(Object.entries(addresses).map(read));
+/** @returns {Promise<typeof files>} */
+function readFiles() {
+  return Promise.all(
+    Object.entries(setup.files).map(async ([path, url]) => {
+      const blob = await download(url, { cache: "no-cache" });
+      return [path, new Uint8Array(await blob.arrayBuffer())];
+    }),
+  );
 }
 
-onmessage = async ({ data }) => {
+/** @param {MessageEvent<ToWorker>} event */
+self.onmessage = async ({ data: message }) => {
   try {
-    kit = data.kit;
-    await (ready ??= start());
-    if (!data.request) return;
-    files = await readFiles(kit.files);
-    const request = requests.with_packages(JSON.stringify(data.request));
-    await loadPackages(JSON.parse(request).packages);
+    setup = message.setup;
+    starting ??= start();
+    const requests = await starting;
+    if (message.type === "start") return;
+    files = await readFiles();
+    const request = requests.with_packages(JSON.stringify(message.request));
+    await loadPackages(JSON.parse(request));
     requests.handle(bridge, request);
-    postMessage({ type: "done" });
+    send({ type: "done" });
   } catch (error) {
     crashed(error);
   }

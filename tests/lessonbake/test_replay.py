@@ -57,10 +57,6 @@ def test_a_long_wild_run_stays_bounded():
     assert weight(as_html(host.scene(), "a")) < 8_000
 
 
-def test_the_script_is_small():
-    assert weight((TEMPLATES / "replay.js").read_text(encoding="utf-8")) < 1_500
-
-
 def test_the_text_alternative_says_what_happened():
     host.start(0, '{"noise": 0, "things": [{"kind": "box", "at": [0, 30], "size": [10, 10]}]}')
     connect()

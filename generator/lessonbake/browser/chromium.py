@@ -21,7 +21,7 @@ import psutil
 from lessonbake.problems import WrongCall
 from lessonbake.runtime.tab.page import Json
 
-_PAGE = Path(__file__).with_name("trials.html")
+_PAGE, _SCRIPT = (Path(__file__).with_name(name) for name in ("trials.html", "trials.js"))
 _NAMES = (
     *("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge"),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -43,7 +43,7 @@ def find_chromium() -> str:
 def replies(chromium: str, site: Path, trials: Sequence[Json]) -> Iterator[Json]:
     """The last thing that Python says of each trial, or `{"type": "interrupted", "reason": …}`. Raises WrongCall.
 
-    A trial has the `address` and `kit` of its page, a `request` and a `limit` in seconds.
+    A trial has the `address` and `setup` of its page, a `request` and a `limit` in seconds.
     """
     heard: queue.SimpleQueue[Json] = queue.SimpleQueue()
     secret = f"/{secrets.token_hex(16)}/"  # replies are unpickled, so nothing else on this machine may send one
@@ -92,6 +92,7 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         own = {"_trials.html": (_PAGE.read_bytes(), "text/html"), "_trials.json": (self._trials, "application/json")}
+        own["_theme/_trials.js"] = (_SCRIPT.read_bytes(), "text/javascript")
         if not self.path.startswith(self._secret):
             self.send_error(HTTPStatus.NOT_FOUND)
         elif (path := self.path.removeprefix(self._secret)) in own:

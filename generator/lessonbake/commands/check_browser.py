@@ -83,8 +83,8 @@ def _trials(site: Path, page: Page, baked: Baked) -> Iterator[tuple[Run | Task, 
         packages = [*offered["packages"], *(name for each in data["quotes"] for name in each["packages"])]
         return {
             "address": f"./{quote(page.address)}",
-            "kit": data["kit"],
-            "request": {"packages": packages, "prefix": "", "download": "", **request},
+            "setup": data["setup"],
+            "request": {"packages": packages, "prefix": "", "csv_label": "", **request},
             "limit": seconds * _SLOWER + _SECONDS_TO_LOAD,
         }
 
@@ -94,12 +94,12 @@ def _trials(site: Path, page: Page, baked: Baked) -> Iterator[tuple[Run | Task, 
             job = run.job()
             steps = (replace(step, questions=tuple(filter(asked.__contains__, step.questions))) for step in job.steps)
             shown = replace(job, steps=tuple(steps)[: len(offered["job"]["steps"])])
-            yield run, trial(offered, job.timeout, job=msgspec.to_builtins(shown))
+            yield run, trial(offered, job.timeout, type="run job", job=msgspec.to_builtins(shown))
     for task, offered in zip(page.tasks, data["tasks"], strict=True):
         if offered:
             codes = [*(step["code"] for step in offered["job"]["steps"][:-1]), task.solution.code]
             edit = {"codes": codes, "inputs": [step["input"] for step in offered["job"]["steps"]], "seed": task.seed}
-            yield task, trial(offered, task.timeout * task.seeds, task=offered, edit=edit, check=True)
+            yield task, trial(offered, task.timeout * task.seeds, type="check task", task=offered, edit=edit)
 
 
 def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Result]) -> Iterator[Problem]:

@@ -1,20 +1,27 @@
 // Keeps a previewed page in step with the builds, and shows their problems over it.
+
+/** @typedef {{ severity: "error" | "warning", text: string }} Problem */
+
 (() => {
-  const own = document.currentScript;
+  const own = /** @type {HTMLScriptElement} */ (document.currentScript);
   let shownBuild = Number(own.dataset.build);
   own.remove();
   let shownHead = document.head.innerHTML;
   let shownBody = document.body.innerHTML;
   const SCRIPTS = "script:not([type$=json])";
-  const loads = (root) => [...root.head.querySelectorAll(`link, style, ${SCRIPTS}`)].map((each) => each.outerHTML).join();
+  /** @param {Document} root */
+  const loads = (root) =>
+    [...root.head.querySelectorAll(`link, style, ${SCRIPTS}`)].map((each) => each.outerHTML).join();
   const shownLoads = loads(document);
   let shownProblems = "[]";
   let updating = Promise.resolve();
+  /** @type {EventSource | undefined} */
   let events;
 
   // In a shadow root, so that neither the theme's styles nor ours reach the other.
   const overlay = document.createElement("lessonbake-problems");
-  overlay.attachShadow({ mode: "open" }).innerHTML = `
+  const shadow = overlay.attachShadow({ mode: "open" });
+  shadow.innerHTML = `
     <style>
       details {
         position: fixed; inset: auto 0 0; z-index: 2147483647; max-height: 60vh; overflow: auto; padding: 0 1rem;
@@ -24,18 +31,23 @@
       details.errors { border-color: #e5484d; }
       summary { padding: .6rem 0; font-weight: 600; cursor: pointer; }
       pre { margin: 0 0 1rem; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; }
-    </style>
-    <details role="alert"></details>`;
+    </style>`;
+  const panel = shadow.appendChild(document.createElement("details"));
+  panel.setAttribute("role", "alert");
 
+  /** @param {Problem[]} problems */
   function showProblems(problems) {
     if (JSON.stringify(problems) === shownProblems) return;
     shownProblems = JSON.stringify(problems);
     if (!problems.length) return overlay.remove();
     const errors = problems.filter((problem) => problem.severity === "error").length;
+    /** @type {(number: number, noun: string) => string} */
     const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+    /** @type {(tag: string, text: string) => HTMLElement} */
     const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
-    const title = errors ? `${count(errors, "error")}. This is the last page that built.` : count(problems.length, "warning");
-    const panel = overlay.shadowRoot.querySelector("details");
+    const title = errors
+      ? `${count(errors, "error")}. This is the last page that built.`
+      : count(problems.length, "warning");
     panel.replaceChildren(element("summary", title), ...problems.map((problem) => element("pre", problem.text)));
     panel.className = errors ? "errors" : "";
     panel.open = errors > 0;
@@ -44,11 +56,12 @@
 
   // A fold is known by its title and by how many with that title come before it.
   function folds() {
+    /** @type {Map<string, number>} */
     const seen = new Map();
     return [...document.querySelectorAll("details")].map((fold) => {
       const title = fold.querySelector("summary")?.firstChild?.textContent ?? "";
       seen.set(title, (seen.get(title) ?? 0) + 1);
-      return [`${seen.get(title)} ${title}`, fold];
+      return { name: `${seen.get(title)} ${title}`, fold };
     });
   }
 
@@ -60,12 +73,17 @@
     if (loads(page) !== shownLoads || page.querySelector(`body ${SCRIPTS}`)) return location.reload();
     [shownHead, shownBody] = [page.head.innerHTML, page.body.innerHTML];
     const { scrollX, scrollY } = window;
-    const open = new Set(folds().filter(([, fold]) => fold.open).map(([name]) => name));
+    const open = new Set(folds().flatMap(({ name, fold }) => (fold.open ? name : [])));
     document.title = page.title;
     document.body.replaceWith(page.body);
-    for (const [name, fold] of folds()) fold.open ||= open.has(name);
+    for (const { name, fold } of folds()) fold.open ||= open.has(name);
     document.dispatchEvent(new Event("lessonbake:swapped"));
     scrollTo(scrollX, scrollY);
+  }
+
+  // So that the next message brings the page up to date, whatever its number.
+  function forgetBuild() {
+    shownBuild = NaN;
   }
 
   // A browser allows only six connections to a host, so a hidden tab gives its own up.
@@ -73,11 +91,12 @@
     events?.close();
     if (document.hidden) return;
     events = new EventSource("/_preview/events");
-    events.onerror = () => (shownBuild = NaN); // a restarted server counts from the start
+    events.onerror = forgetBuild; // a restarted server counts from the start
     events.onmessage = ({ data }) => {
+      /** @type {{ build: number, problems: Problem[] }} */
       const { build, problems } = JSON.parse(data);
       showProblems(problems);
-      if (build !== shownBuild) updating = updating.then(showLatestPage).catch(() => (shownBuild = NaN));
+      if (build !== shownBuild) updating = updating.then(showLatestPage).catch(forgetBuild);
       shownBuild = build;
     };
   }

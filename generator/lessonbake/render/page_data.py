@@ -41,11 +41,11 @@ def page_data(site: Site, page: Page, figures: Figures, linked: dict[str, tuple[
     quotes = [_QuoteDescriber(page, figures, offer, kit).describe(quote) for quote in page.quotes]
     data = msgspec.json.encode(
         {
-            "kit": _addresses(page, offer, files) if offer.parts else None,
+            "setup": _setup(page, offer, files) if offer.parts else None,
             "programs": [offer.programs.get(index) for index in range(len(page.programs))],
             "tasks": [offer.tasks.get(index) for index in range(len(page.tasks))],
             "quotes": quotes,
-            "echoes": list(_echoes(page)) if offer.programs else [],
+            "repeats": list(_repeats(page)) if offer.programs else [],
         }
     )
     path = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:16]}.json"
@@ -59,7 +59,7 @@ def page_data(site: Site, page: Page, figures: Figures, linked: dict[str, tuple[
     return PageData(offer.kit_use, marker, {path: data})
 
 
-def _addresses(page: Page, offer: Offer, files: set[str]) -> Json:
+def _setup(page: Page, offer: Offer, files: set[str]) -> Json:
     hosted = relative_href(page.address, f"{kits.FOLDER}/")
     base = offer.source or hosted
     return {
@@ -73,7 +73,7 @@ def _addresses(page: Page, offer: Offer, files: set[str]) -> Json:
     }
 
 
-def _echoes(page: Page) -> Iterator[Json]:
+def _repeats(page: Page) -> Iterator[Json]:
     """Where the theme may repeat, as plain text, a phrase that has a quote in it."""
     phrases = {"title, h1, [aria-current], .masthead span": page.title, ".lede": page.description}
     phrases |= {f'nav a[href="#{quote_address(heading.anchor)}"]': heading.text for heading in page.headings}

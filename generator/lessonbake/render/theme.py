@@ -2,6 +2,8 @@
 
 import functools
 import hashlib
+import posixpath
+import re
 import traceback
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,9 +20,16 @@ if TYPE_CHECKING:
 
 FOLDER = "_theme"  # in the site
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the theme inside the package, and a checkout at its top.
 _DEFAULT = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
+_TYPES = "types/"  # of the scripts, which only the type checker reads
+# A comment that has its lines to itself, or a type within a line. The theme's own scripts have neither in a string.
+_COMMENT = re.compile(rb"\n *(?://.*|/\*\*(?s:.*?)\*/)|/\*\*.*?\*/ ?")
+# A relative address as a script writes it: after `from`, `import` or `import(`, or in `new URL(…, import.meta.url)`.
+_ADDRESS = re.compile(
+    rb"""(?:from|import\s*\(?)\s*["'](\.\.?/[^"'\n]+)(?=["'])|URL\(\s*["']([^"'\n]+)(?=["'],\s*import\.meta\.url)"""
+)
 
 
 class Theme:
@@ -29,13 +38,14 @@ class Theme:
         self._compiled_before = compiled or {}
         self._own = (project / TEMPLATES).resolve()
         sources = {
-            name: path.read_bytes()
+            name: _without_comments(path) if folder == _DEFAULT and name.endswith(".js") else path.read_bytes()
             for folder in (_DEFAULT, self._own)
             for path in sorted(folder.rglob("*"))
             if _is_used(name := path.relative_to(folder).as_posix(), path, folder)
         }
-        self.files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
-        self.version = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:8]
+        files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
+        self.version = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
+        self.files = {path: _with_versions(path, files, self.version) for path in files}
         self.templates = tuple((name, data) for name, data in sources.items() if name.endswith(".html"))
 
     @property
@@ -72,6 +82,22 @@ class Theme:
             return ""
 
 
+def _without_comments(script: Path) -> bytes:
+    """Its types alone would add a third to what readers download."""
+    return _COMMENT.sub(b"", b"\n" + script.read_bytes()).lstrip()
+
+
+def _with_versions(path: str, files: Mapping[str, bytes], version: str) -> bytes:
+    """A script asks for the theme's other files as `asset` does, so that no cache can mix old ones with new."""
+
+    def versioned(address: re.Match[bytes]) -> bytes:
+        target = posixpath.join(posixpath.dirname(path), (address[1] or address[2]).decode(errors="replace"))
+        return address[0] + f"?v={version}".encode() if posixpath.normpath(target) in files else address[0]
+
+    return _ADDRESS.sub(versioned, files[path]) if path.endswith((".js", ".mjs")) else files[path]
+
+
 def _is_used(name: str, path: Path, folder: Path) -> bool:
     is_private = is_dotfile(name) or is_clutter(path.name) or not path.resolve().is_relative_to(folder.resolve())
+    is_private |= folder == _DEFAULT and name.startswith(_TYPES)
     return path.is_file() and (name.endswith(".html") or not is_private)

@@ -6,7 +6,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from types import CodeType
 from typing import Any, Protocol, TypeVar
 
@@ -28,6 +28,7 @@ from lessonbake.runtime.records import (
     Traceback,
 )
 from lessonbake.runtime.source import Source
+from lessonbake.runtime.tab.messages import Reply
 from lessonbake.runtime.terminal import as_on_screen
 
 _PROJECT = "/project"  # where the worker puts the page's files
@@ -51,13 +52,13 @@ class Bridge(Protocol):
 
 
 class Tab:
-    def __init__(self, bridge: Bridge, prefix: str = "", download: str = DOWNLOAD_DATA) -> None:
-        """`prefix` and `download` are as for a Painter."""
+    def __init__(self, bridge: Bridge, prefix: str = "", csv_label: str = DOWNLOAD_DATA) -> None:
+        """`prefix` and `csv_label` are as for a Painter."""
         self.bridge = bridge
-        self.painter = Painter(prefix, _as_address, download)
+        self.painter = Painter(prefix, _as_address, csv_label)
 
-    def post(self, kind: str, **fields: object) -> None:
-        self.bridge.post(json.dumps({"type": kind, **fields}))
+    def post(self, reply: Reply) -> None:
+        self.bridge.post(json.dumps(reply, default=asdict))
 
     def forked(self, work: Callable[[], _T]) -> _T:
         answer: _T = pickle.loads(base64.b64decode(self.bridge.fork(lambda: as_text(work()))))
@@ -112,7 +113,7 @@ class _Host:
         self._tab.bridge.take_printed()
         self._tab.bridge.stream(self._is_seen)
         if self._is_shown and len(self._steps) < len(self._job.steps):
-            self._tab.post("step", step=self._step)
+            self._tab.post({"type": "block", "block": self._step})
 
     def report(self, event: Event) -> None:
         if self._is_waiting or isinstance(event, Asking):
@@ -141,9 +142,10 @@ class _Host:
             output = replace(output, text=output.text.replace(self._folder + "/", ""))
         self._outputs.append(output)
         if self._is_seen and isinstance(output, Text):
-            self._tab.post("printed", text=output.text)
+            self._tab.post({"type": "printed", "text": output.text})
         elif self._is_seen:
-            self._tab.post("output", html=self._tab.painter.as_html(output), caption=getattr(output, "caption", None))
+            html, caption = self._tab.painter.as_html(output), getattr(output, "caption", None)
+            self._tab.post({"type": "output", "html": html, "caption": caption})
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
         self._tab.bridge.stream(False)
@@ -162,7 +164,7 @@ class _Host:
 
         self._show(Text(as_on_screen(self._tab.bridge.take_printed())))
         self._is_waiting = True
-        self._tab.post("input", step=self._step)
+        self._tab.post({"type": "input", "block": self._step})
         self._tab.bridge.stream(False)
         monitoring: Any = vars(sys)["monitoring"]  # which the browser's Python has, though the build's may not
         monitoring.use_tool_id(monitoring.DEBUGGER_ID, "input")

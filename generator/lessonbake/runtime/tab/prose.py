@@ -9,7 +9,8 @@ from lessonbake.runtime.answers import job_for_mixing
 from lessonbake.runtime.assignments import swapped, top_level_assignments
 from lessonbake.runtime.records import Answer, Job, Question, Result, Value, Verdict
 from lessonbake.runtime.tab.host import Tab
-from lessonbake.runtime.tab.page import Json, LiveQuote, Source, question_from
+from lessonbake.runtime.tab.messages import ClaimAnswer, QuoteAnswer
+from lessonbake.runtime.tab.page import LiveQuote, Source, question_from
 
 _Key = tuple[int, tuple[tuple[str, ...], ...]]  # a program, and its swaps
 
@@ -64,7 +65,7 @@ class LiveProse:
                 given |= data
         if mixed and (result := self._tab.run(job_for_mixing(like, mixed.values(), given))) and result.steps:
             answers |= {number: result.steps[0].answers.get(question) for number, question in mixed.items()}
-        self._tab.post("quotes", answers={number: _as_json(answer) for number, answer in answers.items()})
+        self._tab.post({"type": "quotes", "answers": {number: _as_json(each) for number, each in answers.items()}})
 
     def _data(self, key: _Key, variable: str) -> bytes:
         """Empty if there is none."""
@@ -95,10 +96,10 @@ def _with_swaps(job: Job, swaps: tuple[tuple[str, ...], ...]) -> Job | None:
     return replace(job, steps=tuple(steps))
 
 
-def _as_json(answer: Answer | None) -> Json | None:
+def _as_json(answer: Answer | None) -> QuoteAnswer | ClaimAnswer | None:
     match answer:
         case Value(text):
-            return {"text": text}
+            return {"type": "quote", "text": text}
         case Verdict(holds, values):
-            return {"holds": holds, "values": values}
+            return {"type": "claim", "holds": holds, "values": values}
     return None

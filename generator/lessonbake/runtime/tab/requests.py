@@ -4,13 +4,14 @@ import ast
 import importlib
 import json
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.marking import never_ended
-from lessonbake.runtime.records import Job, Marking, Result
+from lessonbake.runtime.records import Job, Mark, Marking, Result
 from lessonbake.runtime.tab.host import Bridge, Tab, as_text
-from lessonbake.runtime.tab.page import Edit, Json, ProgramData, TaskData, bytes_from, job_from
+from lessonbake.runtime.tab.messages import Marked, Request, RunProgram, TimeLimit
+from lessonbake.runtime.tab.page import Edit, ProgramData, TaskData, bytes_from, job_from
 
 _ALSO_LOADED = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
 _ACT_WHEN_IMPORTED = {"antigravity", "this"}
@@ -18,31 +19,33 @@ _ACT_WHEN_IMPORTED = {"antigravity", "this"}
 
 def with_packages(text: str) -> str:
     """The request, with whatever its edits import among its `packages`, for the worker to install."""
-    request: Json = json.loads(text)
-    edits = filter(None, [request.get("edit"), *request.get("edits", ())])
-    for code in (code for edit in edits for code in edit["codes"] if "import" in code):
+    request: Request = json.loads(text)
+    edits: list[Edit | None] = []
+    if request["type"] != "run job":
+        edits = request["edits"] if request["type"] == "run program" else [request["edit"]]
+    for code in (code for edit in edits if edit for code in edit["codes"] if "import" in code):
         with suppress(SyntaxError, ValueError):
             for node in ast.walk(parse(code)):
                 names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
                 names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
                 request["packages"] += [name.partition(".")[0] for name in names]
-    return json.dumps(request | {"packages": sorted({*request["packages"]} - _ACT_WHEN_IMPORTED)})
+    return json.dumps({**request, "packages": sorted({*request["packages"]} - _ACT_WHEN_IMPORTED)})
 
 
 def handle(bridge: Bridge, text: str) -> None:
     """Nothing here runs a reader's code, except in a fork. So what it imports stays loaded, and stays clean."""
-    request: Json = json.loads(text)
+    request: Request = json.loads(text)
     for package in request["packages"]:
         with suppress(Exception):  # the program's own import reports it, at its line
             importlib.import_module(_ALSO_LOADED.get(package, package))
-    if "job" in request:  # from `check --browser`
+    if request["type"] == "run job":
         tab = Tab(bridge)
-        tab.post("result", pickle=as_text(tab.run(job_from(request["job"]))))
+        tab.post({"type": "result", "pickle": as_text(tab.run(job_from(request["job"])))})
         return
-    tab = Tab(bridge, request["prefix"], request["download"])
-    if "programs" in request:
+    tab = Tab(bridge, request["prefix"], request["csv_label"])
+    if request["type"] == "run program":
         _run_program(tab, request)
-    elif request["check"]:
+    elif request["type"] == "check task":
         _check(tab, request["task"], request["edit"])
     else:
         _run_shown(tab, _edited(request["task"], request["edit"]))
@@ -60,21 +63,21 @@ def _edited(published: ProgramData | TaskData, edit: Edit | None) -> Job:
     return replace(job, steps=tuple(steps), seed=edit["seed"])
 
 
-def _run_shown(tab: Tab, job: Job, **about: object) -> Result | None:
-    tab.post("began", **about)
+def _run_shown(tab: Tab, job: Job, limit: TimeLimit | None = None) -> Result | None:
+    tab.post({"type": "began", "limit": limit})
     result = tab.run(job, is_shown=True)
-    if result and result.failure:
-        failure = result.failure
-        frames = [asdict(frame) for frame in failure.frames]
-        tab.post("error", step=failure.step, message=failure.message, advice=failure.advice, frames=frames)
+    if result and (failure := result.failure):
+        tab.post({"type": "error", "message": failure.message, "advice": failure.advice, "frames": failure.frames})
     if result:
-        tab.post("ended")
+        tab.post({"type": "ended"})
     return result
 
 
-def _run_program(tab: Tab, request: Json) -> None:
+def _run_program(tab: Tab, request: RunProgram) -> None:
     def job_of(program: int) -> Job:
-        return _edited(request["programs"][program], request["edits"][program])
+        published = request["programs"][program]
+        assert published  # the page names only programs that can run
+        return _edited(published, request["edits"][program])
 
     index = request["program"]
     if not request["quotes"]:
@@ -89,13 +92,26 @@ def _run_program(tab: Tab, request: Json) -> None:
 
 def _check(tab: Tab, task: TaskData, edit: Edit) -> None:
     """The page keeps the time limit, since only it can stop this worker."""
-    job = _edited(task, edit)
+    job, seeds = _edited(task, edit), len(task["solutions"])
     for passed, (seed, solution) in enumerate(task["solutions"]):
-        progress = {"seed": seed, "passed": passed, "seeds": len(task["solutions"])}
-        marked = replace(job, seed=seed, marking=Marking(task["mark"], bytes_from(solution)))
-        result = _run_shown(tab, marked, limit=job.timeout, late=asdict(never_ended(job.timeout)) | progress)
+        trial = replace(job, seed=seed, marking=Marking(task["mark"], bytes_from(solution)))
+        if_late = _marked(never_ended(job.timeout), seed, passed, seeds)
+        result = _run_shown(tab, trial, {"seconds": job.timeout, "if_late": if_late})
         if not result or not result.mark:
             return
-        if result.mark.outcome != "passed" or passed + 1 == len(task["solutions"]):
-            tab.post("mark", **asdict(result.mark), **progress)
+        if result.mark.outcome != "passed" or passed + 1 == seeds:
+            tab.post(_marked(result.mark, seed, passed, seeds))
             return
+
+
+def _marked(mark: Mark, seed: int, passed: int, seeds: int) -> Marked:
+    return Marked(
+        type="mark",
+        outcome=mark.outcome,
+        feedback=mark.feedback,
+        advice=mark.advice,
+        frames=mark.frames,
+        seed=seed,
+        passed=passed,
+        seeds=seeds,
+    )
