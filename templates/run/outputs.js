@@ -16,7 +16,7 @@ export class Outputs {
   #block;
   #published;
   #inFigures; // each published figure's children
-  /** @type {Map<Element, string[]>} The kinds of output that each of them still has room for. */
+  /** @type {Map<HTMLElement, string[]>} The kinds of output that each of them still has room for. */
   #room = new Map();
   /** @type {Element[]} */
   #live = [];

@@ -5,7 +5,7 @@ import hashlib
 import posixpath
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,12 +37,7 @@ class Theme:
         """`compiled` is an earlier Theme's, and saves compiling the templates that have not changed."""
         self._compiled_before = compiled or {}
         self._own = (project / TEMPLATES).resolve()
-        sources = {
-            name: _without_comments(path) if folder == _DEFAULT and name.endswith(".js") else path.read_bytes()
-            for folder in (_DEFAULT, self._own)
-            for path in sorted(folder.rglob("*"))
-            if _is_used(name := path.relative_to(folder).as_posix(), path, folder)
-        }
+        sources = _default_files() | (_own_files(self._own) if self._own != _DEFAULT else {})
         files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
         self.version = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
         self.files = {path: _with_versions(path, files, self.version) for path in files}
@@ -82,9 +77,30 @@ class Theme:
             return ""
 
 
-def _without_comments(script: Path) -> bytes:
-    """Its types alone would add a third to what readers download."""
-    return _COMMENT.sub(b"", b"\n" + script.read_bytes()).lstrip()
+def _default_files() -> dict[str, bytes]:
+    """Without the scripts' comments and types, which would make them a quarter heavier."""
+    return {
+        name: _COMMENT.sub(b"", b"\n" + path.read_bytes()).lstrip() if name.endswith(".js") else path.read_bytes()
+        for name, path in _files_in(_DEFAULT)
+        if not name.startswith(_TYPES)
+    }
+
+
+def _own_files(folder: Path) -> dict[str, bytes]:
+    """A link that leads out of the folder may be a template, but is never published."""
+    files = _files_in(folder)
+    return {
+        name: path.read_bytes()
+        for name, path in files
+        if name.endswith(".html") or path.resolve().is_relative_to(folder)
+    }
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and (name.endswith(".html") or not (is_dotfile(name) or is_clutter(path.name))):
+            yield name, path
 
 
 def _with_versions(path: str, files: Mapping[str, bytes], version: str) -> bytes:
@@ -95,9 +111,3 @@ def _with_versions(path: str, files: Mapping[str, bytes], version: str) -> bytes
         return address[0] + f"?v={version}".encode() if posixpath.normpath(target) in files else address[0]
 
     return _ADDRESS.sub(versioned, files[path]) if path.endswith((".js", ".mjs")) else files[path]
-
-
-def _is_used(name: str, path: Path, folder: Path) -> bool:
-    is_private = is_dotfile(name) or is_clutter(path.name) or not path.resolve().is_relative_to(folder.resolve())
-    is_private |= folder == _DEFAULT and name.startswith(_TYPES)
-    return path.is_file() and (name.endswith(".html") or not is_private)
