@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from driver import COMMAND, Project
 from playwright.sync_api import sync_playwright
+from sample import hosted, our_content
 
 
 @pytest.fixture
@@ -13,7 +14,7 @@ def project(tmp_path):
     return Project(tmp_path.resolve() / "my lessons")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
@@ -32,3 +33,18 @@ def kit():
     if fetched.returncode:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(fetched.stderr)
     return Path(fetched.stdout.splitlines()[-1].removeprefix("Everything is in ").removesuffix("."))
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory, kit):
+    """Our own content, built. Tests that use it go in the xdist group "course", so that it is built once."""
+    project = our_content(tmp_path_factory.mktemp("course"))
+    project.build()
+    assert "notes" not in project.outcome
+    return project
+
+
+@pytest.fixture(scope="session")
+def course_address(course):
+    with hosted(course) as address:
+        yield address

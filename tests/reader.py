@@ -1,5 +1,6 @@
 """Use a built page as its reader does."""
 
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -47,6 +48,13 @@ class Block:
 
     def check(self, code=None):
         return self.run(code, "Check").panel
+
+
+def unversioned(addresses):
+    """The theme's scripts and style sheets among these that lack the version that the first has."""
+    own = [address for address in addresses if re.search(r"/_theme/.*\.(js|css)\b", address)]
+    version = re.search(r"\?v=\w+$", own[0])[0]
+    return [address for address in own if not address.endswith(version)]
 
 
 @contextmanager

@@ -1,12 +1,14 @@
-"""A project with every kind of page, and ways to look at what it builds."""
+"""Projects that several tests share, and ways to look at what they build."""
 
 import functools
 import http.server
+import shutil
 import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
+from driver import REPOSITORY, Project, run
 
 SETTINGS = """
 title: Hill School Computing
@@ -102,6 +104,16 @@ FILES = {
 ADDRESSES = ["", "courses/robot-club/", "club/turning/", "about/", "tags/", "tags/robots/", "no/such/page/"]
 
 
+def our_content(folder):
+    """With a page for the fullest chart, and one that prints a digest of every bit of the simulator's trajectories."""
+    project = Project(folder).with_run()
+    shutil.copytree(REPOSITORY / "content", folder / "content", dirs_exist_ok=True)
+    eight_lines = "from bugbot import *\nfor n in range(8):\n    plot(f'line number {n}', -1234.5 * n)\n    wait(1)"
+    trajectory = (REPOSITORY / "tests/bugbot/trajectory.py").read_text(encoding="utf-8")
+    bits = run(trajectory, "id=run replay=off") + '[A digest]{check="len(run.printed) == 65"}'
+    return project.write({"eight.md": run(eight_lines), "bits.md": bits})
+
+
 def violations(page):
     """Of axe-core's rules, each with the elements at fault."""
     found = Axe().run(page).response["violations"]
@@ -125,6 +137,6 @@ def hosted(project):
     with http.server.ThreadingHTTPServer(
         ("127.0.0.1", 0), functools.partial(Handler, directory=project.root)
     ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/site/"
         server.shutdown()

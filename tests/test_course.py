@@ -1,49 +1,32 @@
 """Readers of our own content get what was published when they press Run."""
 
 import gzip
-import re
-import shutil
 
 import pytest
-from driver import REPOSITORY, Project
 from playwright.sync_api import expect
 from reader import Block, reading
-from sample import hosted
 
 pytestmark = pytest.mark.xdist_group("course")  # one worker builds it once
 
 ROBOT_GUIDE = "guides/overfitting-robot/"
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory, kit):
-    project = Project(tmp_path_factory.mktemp("course")).with_run()
-    shutil.copytree(REPOSITORY / "content", project.root / "content", dirs_exist_ok=True)
-    project.build()
-    assert "notes" not in project.outcome
-    return project
-
-
-@pytest.fixture(scope="module")
-def address(built):
-    with hosted(built) as address:
-        yield address
-
-
-def test_every_program_and_solution_gives_the_same_in_chromium(built, browser):
-    pages = (built.page(path.parent.relative_to(built.site)) for path in built.site.rglob("index.html"))
+def test_every_program_and_solution_gives_the_same_in_chromium_and_the_simulator_the_same_bits(course, browser):
+    pages = (course.page(path.parent.relative_to(course.site)) for path in course.site.rglob("index.html"))
     offered = sum(len("".join(page.values("div", "data-runs")).split()) for page in pages)
-    done = built.command("check", "--browser")
+    assert (offered > 20, course.page("bits").values("div", "data-runs")) == (True, ["_p0"])
+    checked = len(list(course.root.glob("content/**/*.md")))
+    done = course.command("check", "--browser")
     assert (done.returncode, done.stderr) == (0, "")
-    assert int(re.search(r"in (\d+) trials", done.stdout)[1]) == offered > 20
+    assert done.stdout == f"Checked {checked} pages: the browser agrees with the build, in {offered} trials.\n"
 
 
-def test_the_robot_guide_is_light_and_its_buttons_print_what_was_baked(browser, built, address):
-    with reading(browser, address + ROBOT_GUIDE) as page:
+def test_the_robot_guide_is_light_and_its_buttons_print_what_was_baked(browser, course, course_address):
+    with reading(browser, course_address + ROBOT_GUIDE) as page:
         page.wait_for_load_state("networkidle")
-        paths = [url.removeprefix(address).partition("?")[0] for url in page.requested]
+        paths = [url.removeprefix(course_address).partition("?")[0] for url in page.requested]
         files = [path + "index.html" * path.endswith("/") for path in paths if path.endswith(("/", ".css", ".js"))]
-        assert sum(len(gzip.compress((built.site / file).read_bytes())) for file in files) <= 38_000
+        assert sum(len(gzip.compress((course.site / file).read_bytes())) for file in files) <= 38_000
 
         outputs = page.locator(".block :is(.output, table)")
         published = outputs.all_text_contents()

@@ -3,13 +3,12 @@
 import itertools
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from driver import REPOSITORY, Project, run
-from sample import hosted, violations
+from driver import REPOSITORY
+from sample import our_content, violations
 
-pytestmark = pytest.mark.xdist_group("guides")  # one worker builds them once
+pytestmark = pytest.mark.xdist_group("course")  # one worker builds it once
 
 GUIDES = ["guides/overfitting-robot/", "guides/overfitting-polynomials/"]
 LESSONS = [f"lessons/{page.stem}/" for page in sorted((REPOSITORY / "content/lessons").glob("*.md"))]
@@ -27,42 +26,27 @@ CONTRAST = """(a, b) => {
 }"""
 
 
-def built_copy(folder):
-    project = Project(folder)
-    shutil.copytree(REPOSITORY / "content", folder / "content", dirs_exist_ok=True)
-    eight_lines = "from bugbot import *\nfor n in range(8):\n    plot(f'line number {n}', -1234.5 * n)\n    wait(1)"
-    project.build(files={"eight.md": run(eight_lines)})
-    return project
+@pytest.fixture
+def address(course_address):
+    return course_address
 
 
-@pytest.fixture(scope="module")
-def copies(tmp_path_factory):
-    folders = [tmp_path_factory.mktemp("one"), tmp_path_factory.mktemp("two") / "further down"]
-    with ThreadPoolExecutor() as threads:
-        return list(threads.map(built_copy, folders))
+def test_the_real_command_builds_the_same_in_another_folder(course, tmp_path):
+    other = our_content(tmp_path / "further down").cold()
+    other.build()
+    assert other.published() == course.published()
 
 
-@pytest.fixture(scope="module")
-def address(copies):
-    with hosted(copies[0]) as address:
-        yield address
-
-
-def test_two_builds_in_different_folders_are_identical(copies):
-    assert copies[0].published() == copies[1].published()
-
-
-def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(copies, project, tmp_path):
+def test_a_change_in_the_simulator_is_traced_to_every_sentence_that_it_moves(course, project, tmp_path):
     shutil.copytree(REPOSITORY / "content", project.root / "content", dirs_exist_ok=True)
     constants = shutil.copytree(REPOSITORY / "sim/bugbot", tmp_path / "sim/bugbot") / "constants.py"
     constants.write_text(constants.read_text().replace("TOP_TURN_RATE = 124.0", "TOP_TURN_RATE = 130.0"))
     project.environment["PYTHONPATH"] = str(tmp_path / "sim")
     report = project.command("check", "content/guides", "content/index.md").stderr
-    # This lesson times a route to the old constant, so its claim to get home would rightly stop the build.
-    project.build(files={"lessons/reality-gap.md": "# The reality gap"})
-    before, after = (
-        re.findall('class="quote"[^>]*>(.*?)<', each.page(GUIDES[0]).markup) for each in (copies[0], project)
-    )
+    # Only the robot guide is compared. One lesson's claim to get home would rightly stop the build.
+    others = [*LESSONS, GUIDES[1]]
+    project.build(files={f"{address.rstrip('/')}.md": "# Another page" for address in others})
+    before, after = (re.findall('class="quote"[^>]*>(.*?)<', each.page(GUIDES[0]).markup) for each in (course, project))
     moved = [f"{was} has become {now}" for was, now in zip(before, after, strict=True) if was != now]
     assert len(moved) > 30
     assert [words for words in moved if words not in report] == []

@@ -3,7 +3,7 @@
 import pytest
 from driver import Project, run, task
 from playwright.sync_api import expect
-from reader import Block, reading
+from reader import Block, reading, unversioned
 from sample import hosted, violations
 
 pytestmark = pytest.mark.xdist_group("run")  # one worker builds the site once
@@ -86,6 +86,7 @@ def programs(browser, address):
     with reading(browser, address + "programs/", permissions=["clipboard-read", "clipboard-write"]) as page:
         yield page
         assert [url for url in page.requested if not url.startswith(address)] == []
+        assert unversioned(page.requested) == []
 
 
 def test_nothing_heavy_loads_until_it_is_wanted_and_the_page_needs_no_script(browser, address):
@@ -246,9 +247,14 @@ def prose_of(page):
     )
 
 
-def test_prose_follows_an_edited_run_and_reset_restores_it(browser, address):
+def test_a_failed_download_is_tried_again_and_prose_follows_an_edited_run_until_reset(browser, address):
     with reading(browser, address + "prose/") as page:
+        page.route("**/*.wasm", lambda route: route.abort())
         block = Block(page, "p0-0").run()
+        expect(block.status).to_contain_text("could not be downloaded")
+        page.unroute_all()
+        expect(block.run().status).to_have_text("Finished.")
+
         published = prose_of(page)
         assert published == [
             "8",
@@ -337,6 +343,7 @@ def test_a_number_says_where_it_came_from(browser, address):
         page.get_by_role("button", name="7", exact=True).click()
         card.get_by_role("link", name="Go to the program far").click()
         expect(page).to_have_url(address + "b/#_p0-0")
+        assert unversioned(page.requested) == []
         assert [url for url in page.requested if "/_browser/" in url] == []
 
 
@@ -367,12 +374,3 @@ def test_check_gives_the_builds_verdicts_and_shows_progress(browser, address, bu
         expect(total.check("def total(xs):\n    return xs[0] + xs[1]")).to_contain_text("Passed")
         page.goto(address + "b/")
         expect(page.get_by_role("img", name="2 of 2 tasks passed")).to_have_text("✓")
-
-
-def test_python_that_cannot_be_downloaded_is_tried_again(browser, address):
-    with reading(browser, address + "b/") as page:
-        page.route("**/*.wasm", lambda route: route.abort())
-        block = Block(page, "p0-0").run()
-        expect(block.status).to_contain_text("could not be downloaded")
-        page.unroute_all()
-        expect(block.run().status).to_have_text("Finished.")

@@ -12,7 +12,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driver import REPOSITORY, assert_problems, run, task
+from driver import assert_problems, run, task
 from playwright.sync_api import expect
 from reader import Block, reading
 from sample import hosted
@@ -147,7 +147,7 @@ def mirror(kit, tmp_path):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
@@ -181,15 +181,6 @@ def test_check_browser_reports_what_differs_there(project, kit, browser):
         ("index.md:18", "in the browser, the solution does not pass on seed 0: Not there."),
     )
     assert not project.site.exists()
-
-
-def test_the_simulator_gives_identical_bits_in_the_browser(project, kit, browser):
-    trajectory = (REPOSITORY / "tests/bugbot/trajectory.py").read_text(encoding="utf-8")
-    project.with_run().write(
-        {"index.md": run(trajectory, "id=run replay=off") + '[A digest]{check="len(run.printed) == 65"}'}
-    )
-    done = project.command("check", "--browser")
-    assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 1 trial.\n")
 
 
 def test_run_works_in_the_preview_across_a_save(browser, project, kit):

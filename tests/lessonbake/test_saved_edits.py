@@ -29,7 +29,7 @@ VERSION_1 = {
 def page(browser, project, kit):
     project.with_run().build(FIRST + SECOND + TASK)
     with hosted(project) as address, reading(browser, address) as page:
-        page.route("**/pyodide/**", lambda route: route.abort())  # Python would only slow these tests
+        page.context.route("**/pyodide/**", lambda route: route.abort())  # Python would only slow these tests
         yield page
 
 
@@ -132,19 +132,26 @@ def test_the_first_format_opens_and_a_later_one_is_left_alone(page):
     assert stored(page) == '{"version": 99}'
 
 
-@pytest.mark.parametrize(
-    "spoiler",
-    [
-        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError') }})",
-        "for (let size = 1 << 23; size; size >>= 1) try { localStorage[size] = 'x'.repeat(size) } catch {}",
-    ],
-    ids=["blocked", "full"],
-)
-def test_run_works_without_storage(page, spoiler):
-    page.unroute_all()
-    page.add_init_script(spoiler)
+BLOCK_STORAGE = """
+    window.storage = localStorage;
+    const refuse = () => { throw new DOMException('', 'SecurityError') };
+    Object.defineProperty(window, 'localStorage', {configurable: true, get: refuse});
+"""
+FILL_STORAGE = """() => {
+    Object.defineProperty(window, 'localStorage', {value: storage});
+    for (let size = 1 << 23; size; size >>= 1) try { localStorage[size] = 'x'.repeat(size) } catch {}
+}"""
+
+
+def test_run_works_when_storage_is_blocked_and_when_it_is_full(page):
+    page.context.unroute_all()
+    page.add_init_script(BLOCK_STORAGE)
     page.reload()
-    block = Block(page, "t0-0").edit("x = 1\nprint('ran')")
-    expect(block.status).to_contain_text("will not save")
-    expect(block.check()).to_contain_text("Passed")
-    expect(block.printed).to_have_text("ran")
+    for state in ("blocked", "full"):  # in one page, since Python takes seconds to start
+        if state == "full":
+            page.evaluate(FILL_STORAGE)
+        block = Block(page, "t0-0").edit(f"x = 1\nprint('{state}')")
+        expect(block.status).to_contain_text("will not save")
+        expect(block.check()).to_contain_text("Passed")
+        expect(block.printed).to_have_text(state)
+    assert stored(page) is None
