@@ -52,9 +52,9 @@ export function errorPanel(block, { message, advice, frames }) {
 
 /**
  * @param {Block} block
- * @param {Marked} mark
+ * @param {Marked} marked
  */
-export function markPanel(block, { outcome, feedback, advice, frames, seed, passed, seeds }) {
+export function markPanel(block, { mark: { outcome, feedback, advice, frames }, seed, passed, seeds }) {
   if (outcome === "passed") {
     return panel("passed", say("Passed"), seeds > 1 && sentence(say("It worked in all {seeds} trials.", { seeds })));
   }

@@ -222,12 +222,12 @@ export class Run {
     if (block.index < this.#pressed.index) block.node.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Marked} mark */
-  #mark(mark) {
+  /** @param {Marked} marked */
+  #mark(marked) {
     const { task } = this.program;
-    this.#pressed.outputs.prepend(markPanel(this.#pressed, mark));
+    this.#pressed.outputs.prepend(markPanel(this.#pressed, marked));
     this.#lastStatus = [""];
-    if (!task || mark.outcome !== "passed") return;
+    if (!task || marked.mark.outcome !== "passed") return;
     update(({ passed }) => ({ passed: [...new Set([...passed, task.name])] }));
     showProgress();
   }

@@ -27,15 +27,16 @@
  * @typedef {{ type: "output", html: string, caption: string | null }} Output
  * @typedef {{ type: "input", block: number }} WantsInput
  * @typedef {{ type: "error", message: string, advice: string, frames: Frame[] }} Failed
- * @typedef {{
- *   type: "mark", outcome: "passed" | "failed" | "crashed" | "unmarked", feedback: string, advice: string,
- *   frames: Frame[], seed: number, passed: number, seeds: number,
- * }} Marked
+ * @typedef {{ type: "mark", mark: Mark, seed: number, passed: number, seeds: number }} Marked
  * @typedef {{ type: "ended" }} Ended
  * @typedef {{ type: "quotes", answers: Record<string, QuoteAnswer | ClaimAnswer | null> }} Answers
  * @typedef {{ type: "result", pickle: string }} JobResult
  *
  * @typedef {{ seconds: number, if_late: Marked }} TimeLimit
+ * @typedef {{
+ *   outcome: "passed" | "failed" | "crashed" | "unmarked", feedback: string, advice: string, frames: Frame[],
+ *   line: number,
+ * }} Mark
  * @typedef {{ source: number | string, line: number, function: string, code: string }} Frame
  * @typedef {{ type: "quote", text: string }} QuoteAnswer
  * @typedef {{ type: "claim", holds: boolean, values: [string, string][] }} ClaimAnswer

@@ -33,10 +33,10 @@ def as_javascript(kind):
         return "Job"
     if origin is typing.Literal:
         return " | ".join(map(json.dumps, arguments))
-    parts = list(map(as_javascript, arguments))
+    parts = [as_javascript(each) for each in arguments if each is not ...]
     if origin in (typing.Union, types.UnionType):
         return " | ".join(parts)
-    if origin in (list, collections.abc.Sequence):
+    if origin in (list, collections.abc.Sequence) or ... in arguments:
         return f"({parts[0]})[]" if " | " in parts[0] else f"{parts[0]}[]"
     if origin is tuple:
         return f"[{', '.join(parts)}]"

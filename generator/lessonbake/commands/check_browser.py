@@ -108,8 +108,8 @@ def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Resul
     if reply["type"] == "interrupted":
         yield Problem(page.file, line, f"this did not finish: {_INTERRUPTIONS[reply['reason']]}")
     elif isinstance(subject, Task):
-        if reply.get("outcome") != "passed":
-            yield Problem(page.file, line, f"the solution does not pass on seed {reply['seed']}: {reply['feedback']}")
+        if (mark := reply["mark"])["outcome"] != "passed":
+            yield Problem(page.file, line, f"the solution does not pass on seed {reply['seed']}: {mark['feedback']}")
     elif (there := pickle.loads(base64.b64decode(reply["pickle"]))).failure:
         yield failure_problem(subject, there.failure)
     else:

@@ -37,7 +37,9 @@ class Theme:
         """`compiled` is an earlier Theme's, and saves compiling the templates that have not changed."""
         self._compiled_before = compiled or {}
         self._own = (project / TEMPLATES).resolve()
-        sources = _default_files() | (_own_files(self._own) if self._own != _DEFAULT else {})
+        sources = {name: _without_comments(path) for name, path in _files_in(_DEFAULT) if not name.startswith(_TYPES)}
+        if self._own != _DEFAULT:
+            sources |= {name: path.read_bytes() for name, path in _files_in(self._own) if _may_be_used(self._own, path)}
         files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
         self.version = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
         self.files = {path: _with_versions(path, files, self.version) for path in files}
@@ -77,23 +79,14 @@ class Theme:
             return ""
 
 
-def _default_files() -> dict[str, bytes]:
-    """Without the scripts' comments and types, which would make them a quarter heavier."""
-    return {
-        name: _COMMENT.sub(b"", b"\n" + path.read_bytes()).lstrip() if name.endswith(".js") else path.read_bytes()
-        for name, path in _files_in(_DEFAULT)
-        if not name.startswith(_TYPES)
-    }
+def _without_comments(path: Path) -> bytes:
+    """With their types, they would make the scripts a quarter heavier."""
+    return _COMMENT.sub(b"", b"\n" + path.read_bytes()).lstrip() if path.suffix == ".js" else path.read_bytes()
 
 
-def _own_files(folder: Path) -> dict[str, bytes]:
+def _may_be_used(folder: Path, path: Path) -> bool:
     """A link that leads out of the folder may be a template, but is never published."""
-    files = _files_in(folder)
-    return {
-        name: path.read_bytes()
-        for name, path in files
-        if name.endswith(".html") or path.resolve().is_relative_to(folder)
-    }
+    return path.name.endswith(".html") or path.resolve().is_relative_to(folder)
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:

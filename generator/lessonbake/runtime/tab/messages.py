@@ -4,7 +4,7 @@
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from lessonbake.runtime.records import Frame
+from lessonbake.runtime.records import Frame, Mark
 from lessonbake.runtime.tab.page import Edit, Json, LiveQuote, ProgramData, TaskData
 
 
@@ -28,20 +28,11 @@ class RunTask(_ForReader):
     edit: Edit
 
 
-class Marked(TypedDict):
-    type: Literal["mark"]
-    outcome: Literal["passed", "failed", "crashed", "unmarked"]
-    feedback: str
-    advice: str
-    frames: Sequence[Frame]
-    seed: int
-    passed: int  # how many trials came before this one
-    seeds: int
-
-
 RunJob = TypedDict("RunJob", {"type": Literal["run job"], "packages": list[str], "job": Json})  # for `check --browser`
 Request = RunProgram | RunTask | RunJob
 
+# `passed` is how many trials came before the one on this seed.
+Marked = TypedDict("Marked", {"type": Literal["mark"], "mark": Mark, "seed": int, "passed": int, "seeds": int})
 TimeLimit = TypedDict("TimeLimit", {"seconds": float, "if_late": Marked})
 QuoteAnswer = TypedDict("QuoteAnswer", {"type": Literal["quote"], "text": str})
 ClaimAnswer = TypedDict("ClaimAnswer", {"type": Literal["claim"], "holds": bool, "values": Sequence[tuple[str, str]]})

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.marking import never_ended
-from lessonbake.runtime.records import Job, Mark, Marking, Result
+from lessonbake.runtime.records import Job, Marking, Result
 from lessonbake.runtime.tab.host import Bridge, Tab, as_text
 from lessonbake.runtime.tab.messages import Marked, Request, RunProgram, TimeLimit
 from lessonbake.runtime.tab.page import Edit, ProgramData, TaskData, bytes_from, job_from
@@ -95,23 +95,10 @@ def _check(tab: Tab, task: TaskData, edit: Edit) -> None:
     job, seeds = _edited(task, edit), len(task["solutions"])
     for passed, (seed, solution) in enumerate(task["solutions"]):
         trial = replace(job, seed=seed, marking=Marking(task["mark"], bytes_from(solution)))
-        if_late = _marked(never_ended(job.timeout), seed, passed, seeds)
-        result = _run_shown(tab, trial, {"seconds": job.timeout, "if_late": if_late})
+        late = Marked(type="mark", mark=never_ended(job.timeout), seed=seed, passed=passed, seeds=seeds)
+        result = _run_shown(tab, trial, {"seconds": job.timeout, "if_late": late})
         if not result or not result.mark:
             return
         if result.mark.outcome != "passed" or passed + 1 == seeds:
-            tab.post(_marked(result.mark, seed, passed, seeds))
+            tab.post({**late, "mark": result.mark})
             return
-
-
-def _marked(mark: Mark, seed: int, passed: int, seeds: int) -> Marked:
-    return Marked(
-        type="mark",
-        outcome=mark.outcome,
-        feedback=mark.feedback,
-        advice=mark.advice,
-        frames=mark.frames,
-        seed=seed,
-        passed=passed,
-        seeds=seeds,
-    )
