@@ -165,7 +165,8 @@ def test_an_edit_rewrites_only_what_it_touches_and_equals_a_clean_build(project,
     project.build(files={"l20.md": "# Title 20\nOther words"})
     assert {path for path, stamp in stamps().items() if stamp != before[path]} == {"l20/index.html", "_search/1.json"}
     edits = [{"l20.md": "# Renamed"}, {"l20.md": "---\ntags: new\n---\n# Renamed"}, {"l20.md": "# Renamed"}]
-    edits += [{"../site/_search/2.json": "damaged", "l39.md": "# Title 39"}, {"../site/404.html": "damaged"}]
+    edits += [{"../site/_search/2.json": "damaged", "l39.md": "# Title 39"}]
+    edits += [{"../site/404.html": ""}, {"../site/index.html": "damaged"}]  # a 404 page with any text is the author's
     for number, edit in enumerate(edits):
         project.build(files=edit)
         clean = Project(tmp_path / str(number))
