@@ -21,6 +21,7 @@ STAGES = [
     "publish",
     "cache",
     "preview",
+    "pipeline",
     "commands",
     "terminal",
     "cli",

@@ -18,8 +18,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lessonbake.commands.outcome import Outcome
 from lessonbake.layout import CONTENT
+from lessonbake.pipeline.outcome import Outcome
 from lessonbake.problems import WrongCall, in_order
 from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described

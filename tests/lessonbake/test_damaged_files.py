@@ -11,17 +11,16 @@ import re
 import pytest
 from driver import assert_problems, run, task
 
-from lessonbake.commands.bake import bake, read
-from lessonbake.commands.outcome import Outcome
 from lessonbake.figures.gather import Figures
 from lessonbake.figures.plan import Plan
 from lessonbake.figures.typed import typed_numbers
 from lessonbake.locks import review
 from lessonbake.locks.file import as_text
 from lessonbake.locks.record import as_lock
+from lessonbake.pipeline.stages import Pipeline
 from lessonbake.read.site import read_site
-from lessonbake.render.site import rendering_problems
 from lessonbake.render.theme import Theme
+from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import ProgressBar
 
@@ -62,10 +61,11 @@ def damaged(text, rng):
 @pytest.fixture
 def baked(project):
     project.write(FILES)
-    outcome, progress = Outcome(), ProgressBar(None)
-    baked = bake(project.root, *read(project.root, [], progress, outcome), progress, outcome)
-    assert outcome.problems == []
-    return baked
+    with Runner(project.root) as runner:
+        pipeline = Pipeline(project.root, runner, ProgressBar(None))
+        batch = pipeline.bake(pipeline.select([]))
+    assert pipeline.outcome.problems + batch.problems == []
+    return batch
 
 
 def problems_of_each_damage(project, name, find_problems):
@@ -84,18 +84,18 @@ def problems_of_each_damage(project, name, find_problems):
 
 @pytest.mark.parametrize("name", ["index.md", "site.yaml", "room.yaml"])
 def test_a_damaged_source(project, name, monkeypatch):
-    monkeypatch.setattr("lessonbake.render.site.Theme", functools.cache(Theme))  # which is slow to compile
+    monkeypatch.setattr("lessonbake.pipeline.stages.Theme", functools.cache(Theme))  # which is slow to compile
 
     def find_problems():
-        problems = []
-        site = read_site(project.root, problems)
+        pipeline = Pipeline(project.root, Runner(project.root), ProgressBar(None))
+        site, problems = pipeline.site, pipeline.outcome.problems
         pages = list(site.pages.values())
         plan = Plan(site, problems, pages)
         plan.jobs()
         for page in pages:
             typed_numbers(page, plan.programs[page.path], {})
         unrun = {page.path: Figures({}, {}) for page in pages}
-        return problems + rendering_problems(project.root, site, unrun)
+        return problems + pipeline.proofread(unrun)
 
     assert TRIES / 4 < problems_of_each_damage(project.write(FILES), name, find_problems) < TRIES
 

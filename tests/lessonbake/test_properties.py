@@ -168,7 +168,7 @@ def test_a_charts_points_lie_within_its_axes_whose_labels_differ(rng):
     for _ in range(500):
         centre, spread = (rng.choice([0, 1, -1]) * 10.0 ** rng.randint(-20, 20) for _ in "ab")
         line = [(step * rng.choice([0, 0.1]), centre + spread * rng.random()) for step in range(rng.randint(1, 9))]
-        svg = ElementTree.fromstring(chart.as_svg(Chart({"a": sorted(line)}), "alt", "id"))
+        svg = ElementTree.fromstring(chart.as_svg(Chart({"a": sorted(line)}, "time", ("s", "seconds")), "alt", "id"))
         numbers = [float(number) for number in svg.find("g/svg/path").get("d")[1:].split()]
         assert all(0 <= x <= 1000 for x in numbers[::2]), line
         assert all(0 <= y <= 240 for y in numbers[1::2]), line

@@ -9,7 +9,7 @@ from driver import REPOSITORY, run
 from playwright.sync_api import expect
 
 from bugbot import connect, draw, drive, forward, host, led, spin_right, turn, wait
-from lessonbake.runtime.replay import as_html, describe
+from lessonbake_simulators.robot.replay import as_html, describe
 
 TEMPLATES = REPOSITORY / "templates"
 CHART = '<svg class="chart" data-from="0" data-to="20" data-top="5" data-bottom="90"></svg>'

@@ -9,7 +9,7 @@ import bugbot
 from bugbot import host
 from bugbot.geometry import length, nearest_on
 from bugbot.world import World
-from lessonbake.read.worlds import read_world
+from lessonbake_simulators.robot.worlds import read_world
 
 MANUAL = (REPOSITORY / "docs/simulator.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```yaml\n(.*?)```", MANUAL, re.S)[1]
@@ -169,3 +169,8 @@ def test_a_page_follows_its_world_as_the_file_changes(project):
 def test_the_build_reports_a_mistake_in_the_worlds_own_file(project):
     problems = project.fail(LOOK_AHEAD, {"maze.yaml": "noise: 0\nposts:\n  - at: [0, 5 to 50]\n"})
     assert_problems(problems, ("maze.yaml:3", "the robot can start inside this post"))
+
+
+def test_a_program_in_the_usual_world_runs_beside_one_in_the_authors(project):
+    page = run("x = 6 * 7") + "It is {{ x }}.\n" + run("print('in the room')", "world=room.yaml")
+    assert project.build(page, {"room.yaml": "noise: 0"}).shows("It is 42.", "in the room")

@@ -57,6 +57,15 @@ def test_a_program_that_reads_what_another_writes_is_told_to_continue(project):
     assert project.page().shows("old")
 
 
+def test_another_page_never_offers_the_old_copy_unawares(project):
+    files = {"k.txt": "7", "out.csv": "old", "a.md": run(WRITE) + "[a](out.csv)"}
+    project.build("[a](out.csv)", files)
+    assert project.published()["out.csv"] == b"n\n7\n"
+    assert_problems(project.fail(files={"a.md": run(WRITE)}), ("index.md:1", "old copy", "content/a.md"))
+    rival = run("open('out.csv', 'w').write('other')") + "[a](out.csv)"
+    assert_problems(project.fail(rival, files), ("index.md:4", "content/a.md"))
+
+
 def test_a_program_that_only_writes_a_file_keeps_its_run_button(project, kit):
     page = project.with_run().build(run("open('out.csv', 'w').write('new')") + "[a](out.csv)", {"out.csv": "old"})
     assert re.search('data-runs="_p0"', page.markup)

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-import bugbot
 import lessonbake
 from lessonbake.browser.pins import EDITOR, PYODIDE, WHEELS
 from lessonbake.problems import Problem
+from lessonbake.runtime import simulators
 
 FOLDER = "_browser"  # in the site
 RUNTIME = "runtime"  # the part that is our own code
@@ -132,9 +132,9 @@ def _digest(path: Path) -> str:
 @functools.cache
 def runtime() -> tuple[str, bytes]:
     """The very files that run a program in the build, as one file of the site: its path, and its contents."""
-    ours, simulator = Path(lessonbake.__path__[0]), Path(bugbot.__path__[0])
+    ours = Path(lessonbake.__path__[0])
     sources = {"lessonbake/__init__.py": ours / "__init__.py"}
-    for top, package in ((ours, ours / "runtime"), (simulator, simulator)):
+    for top, package in ((ours, ours / "runtime"), *((Path(each), Path(each)) for each in simulators.folders())):
         sources |= {path.relative_to(top.parent).as_posix(): path for path in package.rglob("*.py")}
     data = json.dumps({name: path.read_text(encoding="utf-8") for name, path in sorted(sources.items())}).encode()
     return f"{FOLDER}/runtime-{hashlib.sha256(data).hexdigest()[:12]}.json", data

@@ -91,8 +91,7 @@ def offer_of(page: Page, figures: Figures, reach: Reach, kit: Kit) -> Offer:
 
 def as_json(job: Job) -> Json:
     """Without what the build asked of it."""
-    bare = replace(job, steps=tuple(replace(step, questions=()) for step in job.steps), keep=frozenset())
-    data: Json = msgspec.to_builtins(bare)
+    data: Json = msgspec.to_builtins(job.asking({}, ()))
     return data
 
 

@@ -14,14 +14,10 @@ from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
 from lessonbake.read.model import Block, Page
 from lessonbake.read.paths import is_dotfile, is_page
+from lessonbake.runtime import simulators
+from lessonbake.runtime.imported import modules_in, package_of
 from lessonbake.runtime.records import Output, Rich
 
-_NAME = r"[\w.]+(?:[ \t]+as[ \t]+\w+)?"
-_IMPORT = re.compile(
-    rf"""(?:^|[;:]) [ \t]* (?: from [ \t]+ (\w[\w.]*) [ \t]+ import\b
-                             | import [ \t]+ ({_NAME} (?:[ \t]*,[ \t]*{_NAME})*) (?=[ \t]*(?:$|[#;])) )""",
-    re.MULTILINE | re.VERBOSE,
-)
 _NEED_A_SYSTEM = re.compile(
     r"(asyncio|concurrent|curses|ftplib|http\.(client|server)|multiprocessing|readline|smtplib|socket|socketserver"
     r"|subprocess|threading|tkinter|turtle|urllib\.request|webbrowser)\b"
@@ -62,14 +58,17 @@ class Reach(Struct, frozen=True):
         code = "\n".join(block.code for block in blocks)
         files = frozenset(path for each in read if (path := _in_content(each)))
         helpers = (self.content / path for path in files if path.endswith(".py"))
-        sources = [code, *(helper.read_text(encoding="utf-8-sig", errors="replace") for helper in helpers)]
+        sources = [
+            *(block.code for block in blocks),
+            *(helper.read_text(encoding="utf-8-sig", errors="replace") for helper in helpers),
+        ]
         own = {part.removesuffix(".py") for path in read if not os.path.isabs(path) for part in PurePath(path).parts}
-        modules = {module for source in sources for module in _imports(source) if module.partition(".")[0] not in own}
+        modules = {module for source in sources for module in modules_in(source) if package_of(module) not in own}
         for module in sorted(modules):
             self._check_import(module)
         if private := self.unpublished(read, code):
             raise _unpublished(page.folder, private)
-        return Needs(frozenset(module.partition(".")[0] for module in modules), files)
+        return Needs(frozenset(map(package_of, modules)), files)
 
     def unpublished(self, read: Iterable[str], code: str) -> list[str]:
         """Without those elsewhere on the machine that only a library wanted."""
@@ -77,10 +76,10 @@ class Reach(Struct, frozen=True):
         return sorted(path for path in wanted if _in_content(path) not in self.published)
 
     def _check_import(self, module: str) -> None:
-        package = module.partition(".")[0]
+        package = package_of(module)
         if needed := _NEED_A_SYSTEM.match(module):
             raise Slip(f"it imports {needed[0]}, which a browser cannot serve", f"Do without it. {_OR_OFF}")
-        if package in (*WHEELS, "bugbot", "lessonbake") or package in sys.stdlib_module_names:
+        if package in (*WHEELS, *simulators.packages(), "lessonbake") or package in sys.stdlib_module_names:
             return
         if package not in DISTRIBUTED:
             advice = f"If it is pure Python, put a copy beside the page and list that under `files:`. {_OR_OFF}"
@@ -105,7 +104,3 @@ def _unpublished(folder: str, private: list[str]) -> Slip:
     typed = ", ".join(posixpath.relpath(_in_content(read) or "", folder or ".") for read in private[:_MOST_NAMED])
     advice = f"If readers may have that, put `files: [{typed}]` in the page's front matter. {_OR_OFF}"
     return Slip(f"it needs {typed}, which the page does not publish", advice)
-
-
-def _imports(code: str) -> set[str]:
-    return {name.split()[0] for source, names in _IMPORT.findall(code) for name in (source or names).split(",")}

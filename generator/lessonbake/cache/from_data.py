@@ -5,26 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lessonbake.runtime.answers import parse_expression
-from lessonbake.runtime.records import Job, Question, Step, StepResult
+from lessonbake.runtime.records import Job, Question, Step, StepResult, Wanted
 
 _BUILTINS = {
-    *(
-        "abs",
-        "all",
-        "any",
-        "bool",
-        "dict",
-        "divmod",
-        "enumerate",
-        "float",
-        "format",
-        "int",
-        "len",
-        "list",
-        "map",
-        "max",
-    ),
-    *("min", "pow", "range", "repr", "reversed", "round", "set", "sorted", "str", "sum", "tuple", "zip"),
+    *("abs", "all", "any", "bool", "dict", "divmod", "enumerate", "float", "format", "int", "len", "list", "map"),
+    *("max", "min", "pow", "range", "repr", "reversed", "round", "set", "sorted", "str", "sum", "tuple", "zip"),
 }
 # None of these changes its object, or can tell a copy from the original.
 _ATTRIBUTES = {
@@ -58,7 +43,7 @@ def can_answer(question: Question, step: StepResult) -> bool:
 def job_for(job: Job, step: StepResult, questions: Iterable[Question]) -> Job:
     asked = tuple(questions)
     given = {name: step.data[name] for question in asked for name in _names(question) & step.names}
-    return replace(job, steps=(Step("", questions=asked),), given=given, keep=frozenset(), is_for_cache=False)
+    return replace(job, steps=(Step("", questions=asked),), given=given, wanted=Wanted())
 
 
 def _names(question: Question) -> set[str]:

@@ -13,6 +13,7 @@ from lessonbake.read.model import Site
 from lessonbake.read.paths import check_publishable, is_dotfile
 from lessonbake.render.branding import Branding
 from lessonbake.render.outlines import Look, Outline
+from lessonbake.render.site import PageFiles
 from lessonbake.render.theme import Theme
 from lessonbake.run.libraries import Libraries
 from lessonbake.run.observe import digest
@@ -33,8 +34,7 @@ class BuiltPage(Struct, frozen=True):
     sources: Sources
     outline: Outline
     looked_at: dict[Look, object]
-    files: tuple[str, ...]  # with its shard of the search index, which it shares
-    linked: dict[str, tuple[str, int]]
+    files: PageFiles  # with its shard of the search index, which it shares
     warnings: tuple[Problem, ...]
     has_drifted: bool
     kit: KitUse
@@ -43,10 +43,10 @@ class BuiltPage(Struct, frozen=True):
         """Apart from what it says of other pages, which is known only once they are built."""
         return (
             all(site.digests.get(path) == text for path, text in self.sources.texts.items())
-            and all(map(folder.is_as_placed, self.files))
+            and all(map(folder.is_as_placed, self.files.made))
             and not surroundings.change(self.sources.reads)
             and self.kit.holds_with(kit)
-            and all(_is_publishable(site, path) for path in self.linked)
+            and all(_is_publishable(site, path) for path in self.files.linked)
         )
 
     def agrees_with(self, outlines: Mapping[str, Outline]) -> bool:
@@ -72,8 +72,8 @@ class Index(Struct, frozen=True):
     def shared_holds(self, rendered: Mapping[str, BuiltPage], folder: SiteFolder) -> bool:
         """In the same context, and now that these pages have been rendered again."""
         return all(map(folder.is_as_placed, self.shared)) and all(
-            (page.outline.summary, page.linked.keys())
-            == (self.pages[path].outline.summary, self.pages[path].linked.keys())
+            (page.outline.summary, page.files.linked.keys())
+            == (self.pages[path].outline.summary, self.pages[path].files.linked.keys())
             for path, page in rendered.items()
         )
 

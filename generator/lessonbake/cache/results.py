@@ -1,94 +1,91 @@
 """Results by content: a job is run only if no stored result for it still holds."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-
-from msgspec import Struct
+from typing import Protocol
 
 from lessonbake.cache import from_data
 from lessonbake.cache.store import Store
-from lessonbake.cache.surroundings import Surroundings
+from lessonbake.cache.surroundings import CHANGES, Surroundings, Tools
+from lessonbake.problems import Problem
+from lessonbake.read.model import Site
 from lessonbake.run.observe import digest
-from lessonbake.run.runner import Runner
+from lessonbake.run.runner import OnDone, Runner
 from lessonbake.runtime.records import Job, Question, Refusal, Result, Value, Verdict
 
-FOLDER = "results"
-UNKNOWN = "it is new, or its code or options have changed"
+_FOLDER = "results"
 _MOST_ANSWERS_KEPT = 50  # in a step, beyond those that are asked for now
 
 
-class Obtained(Struct, frozen=True):
-    result: Result
-    key: str
-    reason: str | None  # why it ran, or None if it did not
+class Executor(Protocol):
+    """A Runner, or the Cache around one."""
+
+    def follow(self, site: Site, problems: list[Problem]) -> None:
+        """Take the site's settings for running programs."""
+
+    def run(self, jobs: Sequence[Job], on_done: OnDone = ..., meanwhile: Callable[[], None] = ...) -> list[Result]:
+        """The results, in the jobs' order."""
 
 
 def key_of(job: Job) -> str:
     """Without what is asked of it, so that a change of quotes finds the same result."""
-    steps = tuple(replace(step, questions=()) for step in job.steps)
     given = sorted((name, digest(data)) for name, data in job.given.items())
-    return digest(repr((replace(job, steps=steps, keep=frozenset(), given={}, is_for_cache=True), given)))
+    return digest(repr((replace(job.asking({}, ()), given={}), given)))
 
 
-class Results:
-    def __init__(self, store: Store, runner: Runner, surroundings: Surroundings, tools: dict[str, str]) -> None:
-        self._store, self._runner, self._surroundings = store, runner, surroundings
-        self._tools = {
-            **tools,
-            "the limit on memory has changed": str(runner.memory_limit),
-            "`shared` has changed": repr([os.path.basename(path) for path in runner.shared]),  # a project may move
-        }
+class Cache:
+    def __init__(self, runner: Runner, store: Store, surroundings: Surroundings, tools: Tools) -> None:
+        self.runner, self._store, self.surroundings, self._tools = runner, store, surroundings, tools
 
-    def obtain(
-        self,
-        jobs: Sequence[Job],
-        on_done: Callable[[int], None] = lambda index: None,
-        meanwhile: Callable[[], None] = lambda: None,
-    ) -> list[Obtained]:
+    def follow(self, site: Site, problems: list[Problem]) -> None:
+        self.runner.follow(site, problems)
+        shared = [os.path.basename(path) for path in self.runner.shared]  # a project may move
+        self._tools = {**self._tools, "memory": str(self.runner.memory_limit), "shared": repr(shared)}
+
+    def run(
+        self, jobs: Sequence[Job], on_done: OnDone = lambda *_: None, meanwhile: Callable[[], None] = lambda: None
+    ) -> list[Result]:
         keys = [key_of(job) for job in jobs]
         found = self._completed(jobs, [self._stored(key) for key in keys])
-        to_run = [index for index, result in enumerate(found) if isinstance(result, str)]
-        for index in sorted({*range(len(jobs))} - {*to_run}):
-            on_done(index)
+        results = {index: replace(each, why_run=None) for index, each in enumerate(found) if isinstance(each, Result)}
+        for index, result in results.items():
+            on_done(index, result)
+        to_run = [(index, reason) for index, reason in enumerate(found) if isinstance(reason, str)]
 
         def keep(position: int, result: Result) -> None:
-            self._keep(keys[to_run[position]], result)
-            on_done(to_run[position])
+            index, reason = to_run[position]
+            self._keep(keys[index], result)
+            results[index] = replace(result, why_run=reason)
+            on_done(index, result)
 
-        ran = dict(
-            zip(
-                to_run,
-                self._runner.run([replace(jobs[i], is_for_cache=True) for i in to_run], keep, meanwhile),
-                strict=True,
-            )
-        )
-        return [
-            Obtained(ran[index], key, result) if isinstance(result, str) else Obtained(result, key, None)
-            for index, (key, result) in enumerate(zip(keys, found, strict=True))
-        ]
+        self.runner.run([jobs[index].wanting(reads=True) for index, _ in to_run], keep, meanwhile)
+        return [results[index] for index in range(len(jobs))]
+
+    def prune(self, keys_in_use: Collection[str]) -> None:
+        self._store.prune(_FOLDER, keys_in_use)
 
     def _stored(self, key: str) -> Result | str:
         """The result if it still holds, or else why not."""
-        if not (entry := self._store.load(f"{FOLDER}/{key}")):
-            return UNKNOWN
+        if not (entry := self._store.load(f"{_FOLDER}/{key}")):
+            return "it is new, or its code or options have changed"
         tools, result = entry
-        if reason := next((words for words, now in self._tools.items() if tools.get(words) != now), None):
-            return reason
+        if changed := next((tool for tool, now in self._tools.items() if tools.get(tool) != now), None):
+            return CHANGES[changed]
         assert isinstance(result, Result)
-        return "it failed last time" if result.failure else self._surroundings.change(result.reads) or result
+        return "it failed last time" if result.failure else self.surroundings.change(result.reads) or result
 
     def _keep(self, key: str, result: Result) -> None:
         """With the answers that other pages, or earlier wordings, asked of the same run."""
         if result.failure or result.reads.untracked:  # only to say why it runs next time
             result = Result((), {}, result.failure, result.reads)
-        elif isinstance(before := self._stored(key), Result) and not self._surroundings.change(result.reads):
+        elif isinstance(before := self._stored(key), Result) and not self.surroundings.change(result.reads):
             steps = tuple(
                 replace(step, answers=dict(list(old.answers.items())[-_MOST_ANSWERS_KEPT:]) | step.answers)
                 for old, step in zip(before.steps, result.steps, strict=True)
             )
             result = replace(result, steps=steps, kept=before.kept | result.kept, reads=before.reads | result.reads)
-        self._store.save(f"{FOLDER}/{key}", (self._tools, result))
+        self._store.save(f"{_FOLDER}/{key}", (self._tools, result))
 
     def _completed(self, jobs: Sequence[Job], stored: list[Result | str]) -> list[Result | str]:
         """Each stored result with all that its job asks of it; or, where its plain data cannot give that, why not."""
@@ -108,7 +105,7 @@ class Results:
                 extras += [
                     (index, step, from_data.job_for(job, result.steps[step], asked)) for step, asked in missing.items()
                 ]
-        for (index, step, _), extra in zip(extras, self._runner.run([job for *_, job in extras]), strict=True):
+        for (index, step, _), extra in zip(extras, self.runner.run([job for *_, job in extras]), strict=True):
             if isinstance(result := found[index], str):
                 continue
             answers = extra.steps[0].answers if extra.steps else {}
@@ -116,14 +113,14 @@ class Results:
                 found[index] = "a new quote cannot be answered from its plain data"
             else:
                 result.steps[step].answers.update(answers)
-                self._store.save(f"{FOLDER}/{key_of(jobs[index])}", (self._tools, result))
+                self._store.save(f"{_FOLDER}/{key_of(jobs[index])}", (self._tools, result))
         return found
 
 
 def _with_kept(job: Job, result: Result) -> Result | str:
     last = result.steps[-1]
-    kept = {name: last.data[name] for name in job.keep & last.data.keys()} | result.kept
-    if missing := (job.keep & {*last.names, "plots", "robot"}) - kept.keys():
+    kept = {name: last.data[name] for name in job.wanted.variables & last.data.keys()} | result.kept
+    if missing := (job.wanted.variables & (last.names | result.records)) - kept.keys():
         return f"`{min(missing)}` is newly quoted, and was not kept"
     return replace(result, kept=kept)
 

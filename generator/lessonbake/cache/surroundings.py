@@ -9,14 +9,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-import bugbot
 import lessonbake
 from lessonbake.layout import SITE
 from lessonbake.run import observe
 from lessonbake.run.runner import program_environment
+from lessonbake.runtime import simulators
 from lessonbake.runtime.records import Reads
 from lessonbake.signatures import Signature, settled_signature
 
+Tools = dict[str, str]
 Digests = dict[str, tuple[Signature, str]]
 
 _LARGE_BYTES = 1_000_000
@@ -24,7 +25,14 @@ _LARGE_BYTES = 1_000_000
 _READ_UNSEEN = re.compile(
     r"TZ|LANG(UAGE)?|LC_.*|SOURCE_DATE_EPOCH|(NPY|NUMPY|OPENBLAS|MKL|MPL|PANDAS)_?.*|LESSONBAKE_(RUNNER|FILES)|PYTHON(?!PATH|DONTWRITE).*"
 )
-_WORDS = {
+CHANGES = {  # in words, for each tool and for each aspect of what a program reads
+    "python": "Python has changed",
+    "lessonbake": "lessonbake has changed",
+    "simulators": "the simulator has changed",
+    "packages": "the installed packages have changed",
+    "locale": "the locale, the time zone or a library's settings have changed",
+    "memory": "the limit on memory has changed",
+    "shared": "`shared` has changed",
     "contents": "{} has changed",
     "kind": "{} has appeared or gone",
     "room": "{} has appeared or gone",
@@ -40,17 +48,15 @@ _WORDS = {
 }
 
 
-def tools() -> dict[str, str]:
-    """What every result depends on, each under the words for its having changed. None depends on where it is."""
+def tools() -> Tools:
+    """What every result depends on. None of it depends on where the project is."""
     environment = sorted(item for item in program_environment().items() if _READ_UNSEEN.fullmatch(item[0]))
     return {
-        "Python has changed": f"{sys.version} {sys.platform} {platform.machine()}",
-        "lessonbake has changed": _source_of(lessonbake.__path__[0]),
-        "the simulator has changed": _source_of(bugbot.__path__[0]),
-        "the installed packages have changed": observe.digest(repr(_installed())),
-        "the locale, the time zone or a library's settings have changed": observe.digest(
-            repr([environment, time.tzname])
-        ),
+        "python": f"{sys.version} {sys.platform} {platform.machine()}",
+        "lessonbake": _source_of(lessonbake.__path__[0]),
+        "simulators": " ".join(map(_source_of, simulators.folders())),
+        "packages": observe.digest(repr(_installed())),
+        "locale": observe.digest(repr([environment, time.tzname])),
     }
 
 
@@ -88,7 +94,7 @@ class Surroundings:
         if reads.untracked:
             return f"it cannot be cached: {reads.untracked}"
         changed = ((aspect, subject) for aspect, subject, found in reads.seen if self.look(aspect, subject) != found)
-        return next((_WORDS[aspect].format(subject) for aspect, subject in sorted(changed)), None)
+        return next((CHANGES[aspect].format(subject) for aspect, subject in sorted(changed)), None)
 
     def look(self, aspect: str, subject: str) -> str:
         if (aspect, subject) not in self._found:

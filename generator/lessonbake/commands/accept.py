@@ -6,17 +6,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonbake.commands.bake import bake, read
-from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.locks import repeating, review
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock, as_text
 from lessonbake.locks.record import PageRecord, as_lock
+from lessonbake.pipeline.outcome import Outcome, Progress
+from lessonbake.pipeline.stages import Pipeline
 from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
-from lessonbake.read.model import Site
 from lessonbake.read.paths import is_page
-from lessonbake.render.site import rendering_problems
+from lessonbake.run.runner import Runner
 
 
 class Proposal(Struct, frozen=True):
@@ -30,19 +29,18 @@ class Proposal(Struct, frozen=True):
 
 def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[Outcome, list[Proposal]]:
     """A page with an error, or with a figure that does not repeat, gets no proposal. The other pages still do."""
-    outcome = Outcome()
-    site, pages = read(project, named, progress, outcome)
-    started = time.monotonic()
-    baked = bake(project, site, pages, progress, outcome)
-    outcome.problems += rendering_problems(project, site, baked.figures)
+    with Runner(project) as runner:
+        pipeline, started = Pipeline(project, runner, progress), time.monotonic()
+        site, outcome, batch = pipeline.site, pipeline.outcome, pipeline.bake(pipeline.select(named))
+    outcome.problems += batch.problems + pipeline.proofread(batch.figures)
     faulty = {problem.file for problem in outcome.problems if problem.severity == "error"}
     if not all(map(is_page, faulty)):  # such as site.yaml, on which every page depends
         return outcome, []
 
-    records = [record for record in baked.records() if record.is_whole and record.page.file not in faulty]
+    records = [record for record in batch.records() if record.is_whole and record.page.file not in faulty]
     if repeating.reads_clock((record.page for record in records), site.content):
         time.sleep(max(0.0, started + 1.5 - time.monotonic()))  # or a clock that shows seconds might not have moved
-    standings = [review.standing_of(site, record) for record in _repeatable(project, site, records, progress, outcome)]
+    standings = [review.standing_of(site, record) for record in _repeatable(pipeline, records)]
 
     proposals = []
     for standing in standings:
@@ -54,17 +52,17 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
     return outcome, proposals + [Proposal(file, file, None, [review.orphan_problem(file)]) for file in orphans]
 
 
-def _repeatable(
-    project: Path, site: Site, records: list[PageRecord], progress: Progress, outcome: Outcome
-) -> list[PageRecord]:
-    def run_again(these: list[PageRecord], environment: dict[str, str]) -> tuple[dict[str, PageRecord], Outcome]:
-        again = Outcome(programs_run=outcome.programs_run)
-        baked = bake(project, site, [record.page for record in these], progress, again, environment)
-        outcome.programs_run = again.programs_run
-        return {record.page.path: record for record in baked.records()}, again
+def _repeatable(pipeline: Pipeline, records: list[PageRecord]) -> list[PageRecord]:
+    site, outcome = pipeline.site, pipeline.outcome
 
-    second, again = run_again(records, repeating.other_circumstances())
-    errors = [problem for problem in again.problems if problem.severity == "error"]
+    def run_again(these: list[PageRecord], environment: dict[str, str]) -> tuple[dict[str, PageRecord], list[Problem]]:
+        with Runner(pipeline.project, environment) as pipeline.executor:
+            pipeline.executor.follow(site, [])  # whose problems have been reported
+            batch = pipeline.bake([record.page for record in these], stage=" again")
+        return {record.page.path: record for record in batch.records()}, batch.problems
+
+    second, problems = run_again(records, repeating.other_circumstances())
+    errors = [problem for problem in problems if problem.severity == "error"]
     outcome.problems += map(repeating.only_on_second_run, errors)
     faulty = {problem.file for problem in errors}
     records = [record for record in records if second[record.page.path].is_whole and record.page.file not in faulty]

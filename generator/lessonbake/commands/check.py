@@ -6,16 +6,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonbake.commands.bake import Baked, bake, read
-from lessonbake.commands.outcome import Outcome, Progress
-from lessonbake.figures.luck import Luck, jobs_on_other_seeds, judge_luck
+from lessonbake.figures.luck import judge_luck, trials_on_other_seeds
 from lessonbake.figures.typed import TypedNumber, rewritten, typed_numbers
 from lessonbake.locks import review
 from lessonbake.locks.deployed import stale_pages
+from lessonbake.pipeline.outcome import Outcome, Progress
+from lessonbake.pipeline.stages import Batch, Pipeline
 from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
 from lessonbake.read.model import Page, Site
-from lessonbake.render.site import rendering_problems
 from lessonbake.run.runner import Runner
 
 
@@ -35,24 +34,25 @@ class CheckOptions(Struct, frozen=True):
 
 
 def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
-    outcome = Outcome()
-    site, pages = read(project, options.pages, progress, outcome)
-    baked = bake(project, site, pages, progress, outcome, lists_numbers=True)
+    with Runner(project) as runner:
+        pipeline = Pipeline(project, runner, progress)
+        site, outcome = pipeline.site, pipeline.outcome
+        batch = pipeline.bake(pages := pipeline.select(options.pages), numbers=True)
+        progress.begin("Comparing")
+        outcome.problems += batch.problems + pipeline.proofread(batch.figures)
+        if options.deployed:
+            outcome.problems += stale_pages(site, pages, batch.figures, options.deployed, str(options.deployed))
+        if options.seeds:
+            results = pipeline.execute("Trying other seeds", trials_on_other_seeds(batch.plan, options.seeds))
+            outcome.luck = judge_luck(batch.plan, results, options.seeds, batch.figures, runner.run, outcome.problems)
+        if options.browser and not outcome.errors:
+            from lessonbake.commands.check_browser import check_in_browser
 
-    progress.begin("Comparing")
-    outcome.problems += rendering_problems(project, site, baked.figures)
-    if options.deployed:
-        outcome.problems += stale_pages(site, pages, baked.figures, options.deployed, str(options.deployed))
-    if options.seeds:
-        outcome.luck = _try_other_seeds(project, site, baked, options.seeds, progress, outcome)
-    if options.browser and not outcome.errors:
-        from lessonbake.commands.check_browser import check_in_browser
-
-        check_in_browser(project, baked, progress, outcome)
+            check_in_browser(pipeline, runner, batch)
     if not options.asks_another_question:
-        _compare_with_locks(site, baked, outcome, is_whole_site=not options.pages)
+        _compare_with_locks(site, batch, outcome, is_whole_site=not options.pages)
         for page in pages:
-            numbers = typed_numbers(page, baked.plan.programs[page.path], baked.results)
+            numbers = typed_numbers(page, batch.plan.programs[page.path], batch.results)
             left = _fix(site, page, numbers, outcome) if options.fix else numbers
             outcome.problems += [number.as_problem(page.file) for number in left]
     if options.strict:
@@ -60,8 +60,8 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
     return outcome
 
 
-def _compare_with_locks(site: Site, baked: Baked, outcome: Outcome, is_whole_site: bool) -> None:
-    standings = [review.standing_of(site, record) for record in baked.records()]
+def _compare_with_locks(site: Site, batch: Batch, outcome: Outcome, is_whole_site: bool) -> None:
+    standings = [review.standing_of(site, record) for record in batch.records()]
     orphans = review.orphans(site) if is_whole_site else []
     outcome.problems += [problem for standing in standings for problem in review.drift_problems(standing)]
     outcome.problems += [*review.never_accepted(standings), *map(review.orphan_problem, orphans)]
@@ -69,17 +69,6 @@ def _compare_with_locks(site: Site, baked: Baked, outcome: Outcome, is_whole_sit
         if standing.needs_accepting and not (standing.unusable and standing.unusable.must_stay):
             outcome.to_accept.append(standing.record.page.file)
     outcome.to_accept += orphans
-
-
-def _try_other_seeds(project: Path, site: Site, baked: Baked, seeds: int, progress: Progress, outcome: Outcome) -> Luck:
-    jobs, runs = jobs_on_other_seeds(baked.plan, seeds), baked.plan.runs
-    progress.begin("Trying other seeds", len(jobs))
-    published = {path: figures.values for path, figures in baked.figures.items()}
-    outcome.programs_run += len(jobs)
-    with Runner(project) as runner:
-        runner.follow(site, [])  # `bake` has reported them
-        results = runner.run(jobs, lambda index, _: progress.advance(runs[index % len(runs)].page.path))
-        return judge_luck(baked.plan, results, seeds, published, runner.run, outcome.problems)
 
 
 def _fix(site: Site, page: Page, numbers: list[TypedNumber], outcome: Outcome) -> list[TypedNumber]:

@@ -12,15 +12,14 @@ from urllib.parse import quote, unquote
 import msgspec
 
 from lessonbake.browser.chromium import find_chromium, replies
-from lessonbake.commands.bake import Baked
 from lessonbake.commands.build import Target, build
-from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.figures.failures import failure_problem
 from lessonbake.figures.gather import gather_figures
 from lessonbake.figures.plan import Run
 from lessonbake.layout import CACHE
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.record import as_lock, record_of
+from lessonbake.pipeline.stages import Batch, Pipeline
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Task
 from lessonbake.run.runner import Runner
@@ -42,38 +41,37 @@ _ADVICE = (
 )
 
 
-def check_in_browser(project: Path, baked: Baked, progress: Progress, outcome: Outcome) -> None:
+def check_in_browser(pipeline: Pipeline, runner: Runner, batch: Batch) -> None:
     """It builds the site aside, so that what it tries is what would be published."""
-    chromium = find_chromium()
-    with Runner(project) as runner:
-        built, _ = build(project, runner, progress, _TRIAL_SITE)
-        checked = {page.file for page in baked.plan.pages}
-        outcome.notes = [note for note in built.notes if note.file in checked]
-        outcome.lacking = built.lacking
-        outcome.problems += [problem for problem in built.problems if problem.severity == "error"]
-        for part, reason in built.lacking.items():
-            message = f"some programs could not be tried without {part}: {reason}"
-            outcome.problems.append(Problem(min(checked), 1, message, "Mend that, and run `lessonbake fetch`."))
-        if outcome.errors:
-            return
-        site = project / _TRIAL_SITE.folder
-        trials = [(page, *each) for page in baked.plan.pages for each in _trials(site, page, baked)]
-        progress.begin("Running programs in the browser", len(trials))
-        results, found = dict(baked.results), list[Problem]()
-        for reply, (page, subject, _) in zip(
-            replies(chromium, site, [each[2] for each in trials]), trials, strict=True
-        ):
-            progress.advance(page.path)
-            found += _take(reply, page, subject, results)
-        figures = gather_figures(baked.plan, results, runner.run, found)
+    chromium, progress, outcome = find_chromium(), pipeline.progress, pipeline.outcome
+    built, _ = build(pipeline.project, runner, progress, _TRIAL_SITE)
+    checked = {page.file for page in batch.plan.pages}
+    outcome.notes = [note for note in built.notes if note.file in checked]
+    outcome.lacking = built.lacking
+    outcome.problems += [problem for problem in built.problems if problem.severity == "error"]
+    for part, reason in built.lacking.items():
+        message = f"some programs could not be tried without {part}: {reason}"
+        outcome.problems.append(Problem(min(checked), 1, message, "Mend that, and run `lessonbake fetch`."))
+    if outcome.errors:
+        return
+    site = pipeline.project / _TRIAL_SITE.folder
+    trials = [(page, *each) for page in batch.plan.pages for each in _trials(site, page, batch)]
+    progress.begin("Running programs in the browser", len(trials))
+    results, found = dict(batch.results), list[Problem]()
+    for reply, (page, subject, _) in zip(replies(chromium, site, [each[2] for each in trials]), trials, strict=True):
+        progress.advance(page.path)
+        found += _take(reply, page, subject, results)
+    figures = gather_figures(batch.plan, results, runner.run, found)
     outcome.tried_in_browser = len(trials)
-    for record in baked.records():
+    for record in batch.records():
         changes = changes_since(as_lock(record), record_of(record.page, figures[record.page.path]))
-        found += [Problem(record.page.file, each.line, each.message, "", each.mark, each.details) for each in changes]
+        found += [
+            Problem(record.page.file, each.line, each.message, "", each.mark, each.details_as()) for each in changes
+        ]
     outcome.problems += [replace(each, message=f"in the browser, {each.message}", advice=_ADVICE) for each in found]
 
 
-def _trials(site: Path, page: Page, baked: Baked) -> Iterator[tuple[Run | Task, Json]]:
+def _trials(site: Path, page: Page, batch: Batch) -> Iterator[tuple[Run | Task, Json]]:
     html = (site / page.address / "index.html").read_text(encoding="utf-8")
     if not (marker := re.search(r'<div id="_programs" hidden data-page="([^"]+)"', html)):
         return
@@ -88,8 +86,8 @@ def _trials(site: Path, page: Page, baked: Baked) -> Iterator[tuple[Run | Task, 
             "limit": seconds * _SLOWER + _SECONDS_TO_LOAD,
         }
 
-    asked = {ask.question for ask in baked.figures[page.path].asks.values()}
-    for run, offered in zip(baked.plan.programs[page.path], data["programs"], strict=True):
+    asked = {ask.question for ask in batch.figures[page.path].asks.values()}
+    for run, offered in zip(batch.plan.programs[page.path], data["programs"], strict=True):
         if offered:
             job = run.job()
             steps = (replace(step, questions=tuple(filter(asked.__contains__, step.questions))) for step in job.steps)
@@ -111,7 +109,7 @@ def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Resul
         if (mark := reply["mark"])["outcome"] != "passed":
             yield Problem(page.file, line, f"the solution does not pass on seed {reply['seed']}: {mark['feedback']}")
     elif (there := pickle.loads(base64.b64decode(reply["pickle"]))).failure:
-        yield failure_problem(subject, there.failure)
+        yield failure_problem(subject, there.failure, "")
     else:
         here = results[subject]
         steps = (

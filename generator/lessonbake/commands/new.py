@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from lessonbake.commands.accept import propose, settle
-from lessonbake.commands.outcome import Outcome, Progress
 from lessonbake.layout import CONTENT
+from lessonbake.pipeline.outcome import Outcome, Progress
 from lessonbake.problems import WrongCall
 from lessonbake.read.paths import is_dotfile
 

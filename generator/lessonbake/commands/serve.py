@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lessonbake.cache.surroundings import tools
 from lessonbake.commands.build import PREVIEW, build
-from lessonbake.commands.outcome import Outcome, Progress
+from lessonbake.pipeline.outcome import Outcome, Progress
 from lessonbake.preview.logs import is_log
 from lessonbake.preview.watcher import Watcher
 from lessonbake.problems import Problem

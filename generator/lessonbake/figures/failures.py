@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from lessonbake.figures.plan import Run
 from lessonbake.layout import CONTENT
@@ -15,11 +14,11 @@ _MOST_CALLS_SHOWN = 8
 def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]) -> Problem | None:
     """None if it did not fail, or if the fault is reported elsewhere. `page_runs` are its page's programs."""
     failure = results[run].failure
-    if not failure or failure.is_questions_fault:
+    if not failure or failure.kind == "quote":
         return None
     if run.original and run.original in results and results[run.original].failure:
         return None
-    advice = _continue_advice(run, failure, results, page_runs) or failure.advice
+    advice = _continue_advice(run, failure, results, page_runs) or failure.advice_for("block")
     if failure.missing_name in {name for each in run.blocks for name in each.changed_names} and not run.first_asked:
         advice = "Each `like=` line takes the place of the original's, so it can use only what is set above that one."
     if run.first_asked:
@@ -30,17 +29,17 @@ def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]
     if run.original and own_frames and _is_copied(run, own_frames[-1]):
         message = f"with these values, the program fails: {failure.message}"
         return Problem(run.page.file, run.blocks[0].fence, message, advice, details=calls(run, failure.frames))
-    return failure_problem(run, replace(failure, advice=advice))
+    return failure_problem(run, failure, advice)
 
 
-def failure_problem(run: Run, failure: Failure) -> Problem:
+def failure_problem(run: Run, failure: Failure, advice: str) -> Problem:
     if failure.frames and isinstance(helper := failure.frames[-1].source, str) and not failure.frames[-1].function:
         # It does not parse, which is the same fault for every program that imports it.
         return Problem(_path_of(run, helper), failure.frames[-1].line, failure.message, "Mend that line.")
     own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
-    line = _line(run, own_frames[-1]) if own_frames and failure.is_at_last_frame else run.blocks[failure.step].fence
-    details = () if len(failure.frames) <= 1 and failure.is_at_last_frame else calls(run, failure.frames)
-    return Problem(run.page.file, line, failure.message, failure.advice, failure.missing_name or "", details)
+    line = _line(run, own_frames[-1]) if own_frames and failure.kind != "late" else run.blocks[failure.step].fence
+    details = () if len(failure.frames) <= 1 and failure.kind != "late" else calls(run, failure.frames)
+    return Problem(run.page.file, line, failure.message, advice, failure.missing_name or "", details)
 
 
 def _is_copied(run: Run, frame: Frame) -> bool:

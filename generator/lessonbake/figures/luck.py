@@ -8,7 +8,8 @@ from dataclasses import replace
 from msgspec import Struct
 
 from lessonbake.figures.failures import problem_of
-from lessonbake.figures.plan import Plan
+from lessonbake.figures.gather import Figures
+from lessonbake.figures.plan import Plan, Run
 from lessonbake.figures.quoted import Answerer, RunJobs
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Quote
@@ -43,25 +44,22 @@ class Luck(Struct, frozen=True):
     quotes: list[QuoteRange]
 
 
-def jobs_on_other_seeds(plan: Plan, seeds: int) -> list[Job]:
+def trials_on_other_seeds(plan: Plan, seeds: int) -> list[tuple[Run, Job]]:
     """Every run's job for the first seed, then for the second. Programs that share a seed go on sharing one."""
-    jobs = [job.unseen() for job in plan.jobs()]
-    return [_reseeded(job, offset) for offset in range(1, seeds + 1) for job in jobs]
-
-
-def _reseeded(job: Job, offset: int) -> Job:
-    return replace(job, seed=(job.seed + offset) % (MAX_SEED + 1))
+    jobs = {run: run.job().unseen() for run in plan.runs}
+    offsets = range(1, seeds + 1)
+    return [(run, replace(job, seed=(job.seed + n) % (MAX_SEED + 1))) for n in offsets for run, job in jobs.items()]
 
 
 def judge_luck(
     plan: Plan,
     results: Sequence[Result],
     seeds: int,
-    published: dict[str, dict[Quote, str]],
+    published: dict[str, Figures],
     run_jobs: RunJobs,
     problems: list[Problem],
 ) -> Luck:
-    """`results` are those of `jobs_on_other_seeds`. A claim does not hold on a seed where it cannot be tested."""
+    """`results` are those of `trials_on_other_seeds`. A claim does not hold on a seed where it cannot be tested."""
     runs = plan.runs
     held: Counter[tuple[str, Quote]] = Counter()
     values: dict[tuple[str, Quote], list[str]] = defaultdict(list)
@@ -83,8 +81,8 @@ def judge_luck(
             if quote.question.is_claim:
                 luck.claims.append(ClaimOdds(page.file, quote.line, quote.words, held[page.path, quote]))
                 problems += _luck_warning(page, quote, held[page.path, quote], seeds)
-            elif quote in published[page.path]:
-                luck.quotes.append(_range(page, quote, published[page.path][quote], values[page.path, quote]))
+            elif quote in published[page.path].values:
+                luck.quotes.append(_range(page, quote, published[page.path].values[quote], values[page.path, quote]))
     return luck
 
 

@@ -44,14 +44,12 @@ class Run:
                 shows_last_value=self.page.settings.notebook,
                 draws=not block.options.quiet and self.first_asked is None,
                 shows_replay=self.program.replay if block.options.replay is None else block.options.replay,
-                questions=tuple(self.questions[index]),
             )
-            for index, block in enumerate(self.blocks)
+            for block in self.blocks
         )
         program, language = self.program, self.page.settings.language
-        return Job(
-            steps, self.page.folder, program.seed, program.timeout, program.world, language, frozenset(self.keep)
-        )
+        job = Job(steps, self.page.folder, program.seed, program.timeout, program.world, language)
+        return job.asking(self.questions, self.keep)
 
 
 class Ask(Struct, frozen=True):
@@ -86,6 +84,7 @@ class Plan:
         self._variants: dict[tuple[Run, tuple[tuple[str, str], ...]], Run] = {}
         self._problems = problems
         self.asks: list[Ask] = []
+        self._quoted: dict[str, list[Run]] = defaultdict(list)  # by the page that quotes them
         for page in self.pages:
             problems += page.problems
             names = {program.name for program in page.programs if program.name}
@@ -103,16 +102,18 @@ class Plan:
     @functools.cached_property
     def runs(self) -> list[Run]:
         """Those that can be run."""
-        own = [run for page in self.pages for run in self.programs[page.path]]
-        quoted = [run for ask in self.asks for run in ask.runs]
-        return [run for run in dict.fromkeys([*own, *quoted]) if not run.program.is_broken]
+        return list(dict.fromkeys(run for page in self.pages for run in self.runs_for(page)))
 
-    def jobs(self, lists_numbers: bool = False) -> list[Job]:
-        has_old_lock = functools.cache(functools.partial(has_first_format_lock, self._site.content))
+    def runs_for(self, page: Page) -> list[Run]:
+        """Its own, and those that it quotes."""
+        runs = dict.fromkeys([*self.programs[page.path], *self._quoted[page.path]])
+        return [run for run in runs if not run.program.is_broken]
+
+    def jobs(self, numbers: bool = False) -> list[Job]:
+        """With `numbers`, the pages' own programs list theirs."""
+        is_old = functools.cache(functools.partial(has_first_format_lock, self._site.content))
         return [
-            run.job()
-            if run.first_asked
-            else replace(run.job(), lists_numbers=lists_numbers, has_first_format_lock=has_old_lock(run.page.path))
+            run.job() if run.first_asked else run.job().wanting(numbers=numbers, first_format=is_old(run.page.path))
             for run in self.runs
         ]
 
@@ -131,6 +132,7 @@ class Plan:
             run.questions[block][question] = None
         for reference, source in references:
             source.keep.add(reference.variable)
+        self._quoted[page.path] += ask.runs
         return ask
 
     def _run(self, page: Page, quote: Quote, program: ProgramName) -> Run:

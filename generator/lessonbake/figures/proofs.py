@@ -52,7 +52,13 @@ class Prover:
             for seed in [(task.seed + offset) % (MAX_SEED + 1) for offset in range(task.seeds)][which]:
                 run, solution = _run(page, task, role, seed), self._proofs[page.path, task].solutions.get(seed)
                 marking = Marking(task.mark.code, solution)
-                trials.append((run, task, replace(run.job(), marking=marking, is_readers=role == "starter")))
+                trials.append(
+                    (
+                        run,
+                        task,
+                        replace(run.job(), marking=marking, written_by="reader" if role == "starter" else "author"),
+                    )
+                )
         results = self._run_all([(run, job) for run, _, job in trials]) if trials else []
         return [(run, task, result) for (run, task, _), result in zip(trials, results, strict=True)]
 
@@ -66,15 +72,12 @@ class Prover:
         page, seed, proof = run.page, run.program.seed, self._proofs[run.page.path, task]
         if result.failure and len(result.steps) == len(run.blocks):  # the solution itself ran to its end
             message = f"{_on_seed(task, seed)}while the solution was being marked, {result.failure.message}"
-            advice = result.failure.advice.replace("give the block", "give the task")
+            advice = result.failure.advice_for("task")
             self._report(page, task, Problem(page.file, task.mark.fence, message, advice))
         elif result.failure:
-            problem = failure_problem(run, result.failure)
-            advice = problem.advice.partition(" To show readers the error")[0].replace(
-                "give the block", "give the task"
-            )
+            problem = failure_problem(run, result.failure, result.failure.advice_for("task"))
             message = f"{_on_seed(task, seed)}the solution fails: {problem.message}"
-            self._report(page, task, replace(problem, message=message, advice=advice))
+            self._report(page, task, replace(problem, message=message))
         elif fault := _missing_data(page, task, result) or _wrong_mark(run, task, result.mark):
             self._report(page, task, fault)
         else:

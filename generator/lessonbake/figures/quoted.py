@@ -1,10 +1,8 @@
 """The value of each quote and the verdict on each claim, from the programs' results."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from bugbot.host import WORLDS
 from lessonbake.figures.plan import ALWAYS_KNOWN, Ask, Plan, Run
 from lessonbake.figures.references import Reference
 from lessonbake.problems import Problem, Slip
@@ -14,8 +12,6 @@ from lessonbake.runtime.spelling import did_you_mean
 
 RunJobs = Callable[[Sequence[Job]], list[Result]]
 
-_RECORDS = ("plots", "printed", "robot")  # what every program has, besides its variables
-
 
 class Answerer:
     def __init__(
@@ -23,6 +19,7 @@ class Answerer:
     ) -> None:
         self._plan, self._results, self._problems = plan, results, problems
         self._reports_false_claims = reports_false_claims
+        self.mixing: dict[str, tuple[Job, Result]] = {}  # by page, once they have run
 
     def answer_all(self, run_jobs: RunJobs) -> list[tuple[Ask, Value | Verdict]]:
         """Quotes that mix programs are answered by one more job for each page, which sees only their plain data."""
@@ -43,9 +40,10 @@ class Answerer:
                 mixed[ask.page.path].append(ask)
                 given[ask.page.path] |= {source: value for source, value in data.items() if value}
         jobs = [_job_for(asks, given[path]) for path, asks in mixed.items()]
-        for asks, result in zip(mixed.values(), run_jobs(jobs), strict=True):
-            if result.failure and not result.failure.is_questions_fault:
-                self._report(asks[0], result.failure.message, result.failure.advice)
+        for (path, asks), job, result in zip(mixed.items(), jobs, run_jobs(jobs), strict=True):
+            self.mixing[path] = job, result
+            if result.failure and result.failure.kind != "quote":
+                self._report(asks[0], result.failure.message, result.failure.advice_for("block"))
             answered += [(ask, step.answers.get(ask.question)) for step in result.steps for ask in asks]
         for ask, answer in answered:
             self._judge(ask, answer)
@@ -126,15 +124,13 @@ class Answerer:
         result, variable = self._results.get(run), reference.variable
         if not result or result.failure:
             return None
-        names = result.steps[-1].names
+        names, records = result.steps[-1].names, {"printed", *result.records}
         inside = f"`in {reference.program}: …`"
-        if variable in _RECORDS and variable in names:
+        if variable in records and variable in names:
             message = f"`{reference.source}` could mean the program's own record or its variable `{variable}`"
             raise Slip(message, f"Rename the variable, or reach it with {inside}.")
-        if variable == "printed":
-            return pickle.dumps(result.printed)
-        if (data := result.kept.get(variable)) is None:
-            advice = did_you_mean(variable, [*names, *_RECORDS], "Only its top-level variables can be quoted.")
+        if (data := result.plain_data(variable)) is None:
+            advice = did_you_mean(variable, [*names, *records], "Only its top-level variables can be quoted.")
             raise Slip(f"{run.name} has no variable `{variable}` at its end", advice)
         if isinstance(data, Refusal):
             advice = data.advice or f"To use functions and objects, quote inside the program, with {inside}."
@@ -150,5 +146,5 @@ def _where_it_runs(ask: Ask) -> str:
 
 def _job_for(asks: list[Ask], given: dict[str, bytes]) -> Job:
     page, settings = asks[0].page, asks[0].page.settings
-    like = Job((), page.folder, settings.seed, settings.timeout, WORLDS[0], settings.language)
+    like = Job((), page.folder, settings.seed, settings.timeout, "", settings.language)
     return job_for_mixing(like, (ask.question for ask in asks), given)

@@ -6,18 +6,17 @@ from collections.abc import Collection, Iterator
 from lessonbake.figures.plan import Ask, Run
 from lessonbake.runtime.assignments import parse
 
-_RECORDS = {"printed", "plots", "robot"}
 _ADD_TO_THEIR_OBJECT = {"add", "append", "appendleft", "extend", "insert", "setdefault", "update"}
 
 
-def is_volatile(ask: Ask, version: int) -> bool:
-    """For a lock of that format."""
+def is_volatile(ask: Ask, records: Collection[str], version: int) -> bool:
+    """For a lock of that format. `records` are the names of what simulators record, which any block may add to."""
     if ask.run and ask.is_inside:
-        return _depends(ask.run, ask.block, ask.bare_names, version)
-    return any(_depends(run, len(run.blocks) - 1, [each.variable], version) for each, run in ask.references)
+        return _depends(ask.run, ask.block, ask.bare_names, records, version)
+    return any(_depends(run, len(run.blocks) - 1, [each.variable], records, version) for each, run in ask.references)
 
 
-def _depends(run: Run, index: int, names: Collection[str], version: int) -> bool:
+def _depends(run: Run, index: int, names: Collection[str], records: Collection[str], version: int) -> bool:
     blocks = [block for block in run.blocks[: index + 1] if block.options.volatile]
     if not blocks or (version == 1 and run.blocks[index].options.volatile):
         return bool(blocks)
@@ -25,7 +24,7 @@ def _depends(run: Run, index: int, names: Collection[str], version: int) -> bool
     made = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     if version > 1:
         made.update(name for node in nodes for name in _made_otherwise(node))
-    return not (made | _RECORDS).isdisjoint(names)
+    return not {*made, *records, "printed"}.isdisjoint(names)
 
 
 def _made_otherwise(node: ast.AST) -> Iterator[str]:

@@ -69,7 +69,7 @@ def _stale(page: Page, figures: Figures, folder: Path, name: str) -> Iterator[Pr
                 yield Problem(page.file, 1, f"the site in {name} shows figures that this page no longer has", _REDEPLOY)
             else:
                 message = f"the site in {name} is out of date: {change.message}"
-                yield Problem(page.file, change.line, message, _REDEPLOY, change.mark, change.details)
+                yield Problem(page.file, change.line, message, _REDEPLOY, change.mark, change.details_as())
 
 
 def _read(path: Path) -> _Receipt | None:

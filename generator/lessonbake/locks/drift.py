@@ -24,8 +24,13 @@ class Change(Struct, frozen=True):
     kind: Literal["moved", "new", "gone"]  # "gone" is a figure that the page no longer asks for
     line: int
     message: str
-    details: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()  # that differ
     mark: str = ""
+    sentences: tuple[str | None, str | None] = (None, None)  # before and after
+
+    def details_as(self, before: str = "was", after: str = "now") -> tuple[str, ...]:
+        named = zip((before, after), self.sentences, strict=True)
+        return (*self.lines, *(f"{name}: {sentence}" for name, sentence in named if sentence is not None))
 
 
 def changes_since(lock: Lock, record: PageRecord) -> list[Change]:
@@ -93,15 +98,14 @@ class _QuoteComparison:
             groups[quote.line, sentences.get(quote, (quote,))].append(quote)
         for (line, sentence), quotes in groups.items():
             quotes.sort(key=sentence.index)
-            details = [f"now: {record.figures.fill(sentence).strip()}"]
-            if moved := [quote for quote in quotes if quote in self._was]:
-                old = (piece if isinstance(piece, str) else self._was.get(piece, now(piece)) for piece in sentence)
-                details.insert(0, f"was: {''.join(old).strip()}")
+            moved = [quote for quote in quotes if quote in self._was]
+            old = "".join(piece if isinstance(piece, str) else self._was.get(piece, now(piece)) for piece in sentence)
+            wordings = old.strip() if moved else None, record.figures.fill(sentence).strip()
             message = "; ".join(
                 f"{self._was[quote]} has become {now(quote)}" if quote in moved else f"{now(quote)} is a new figure"
                 for quote in quotes
             )
-            yield Change("moved" if moved else "new", line, message, tuple(details), quotes[0].source)
+            yield Change("moved" if moved else "new", line, message, (), quotes[0].source, wordings)
 
 
 def _cut(details: list[str]) -> tuple[str, ...]:

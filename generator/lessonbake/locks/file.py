@@ -12,9 +12,7 @@ import yaml
 from lessonbake.layout import CONTENT
 from lessonbake.locks import columns
 from lessonbake.problems import Problem
-from lessonbake.read.lock_version import SUFFIX as SUFFIX
 from lessonbake.read.lock_version import VERSION_LINE
-from lessonbake.read.lock_version import lock_path as lock_path
 from lessonbake.read.text_files import Unreadable, read_text
 
 VERSION = 2

@@ -17,7 +17,6 @@ from lessonbake.read.model import Page, Place, Program, Quote
 from lessonbake.runtime.answers import parse_expression
 from lessonbake.runtime.chart import as_series
 from lessonbake.runtime.records import Chart, Contents, Output, Picture, Replay
-from lessonbake.runtime.replay import contents_of_scene
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
 
@@ -79,7 +78,7 @@ def record_of(page: Page, figures: Figures, is_public: bool = False, version: in
     programs = [_program_record(page, position, figures, is_public, version) for position in range(len(page.programs))]
     places: dict[tuple[int | None, str], dict[int, Quoted]] = defaultdict(dict)
     for quote, value in figures.values.items():
-        if not is_volatile(figures.asks[quote], version):
+        if not is_volatile(figures.asks[quote], figures.records, version):
             home = quote.home if quote in figures.answered_at_home and quote.home else (None, 0)
             shown = places[home[0], disguise(_key(quote))].setdefault(home[1], Quoted(value, []))
             shown.quotes.append(quote)
@@ -144,7 +143,7 @@ def _program_record(page: Page, position: int, figures: Figures, is_public: bool
             record.output += [(steady(line), block.fence) for line in lines_of(output, version)]
             if (contents := _contents_of(output, version)) and (contents.series or any(contents.words.values())):
                 record.charts.append(chart_record(block.fence, contents, source))
-    for path, offered in sorted(figures.written.items()) if version > 1 else ():
+    for path, offered in sorted(figures.offered.items()) if version > 1 else ():
         name = posixpath.basename(path)
         is_volatile_file = any(block.options.volatile and name in block.code for block in program.blocks)
         if offered.writer.program is program and not is_volatile_file:
@@ -170,8 +169,8 @@ def _contents_of(output: Output, version: int) -> Contents | None:
     match output:
         case Chart():
             return Contents(tuple(as_series(output)))
-        case Replay(scene) if version > 1:
-            return contents_of_scene(scene)
+        case Replay() if version > 1:
+            return output.contents()
         case Picture():
             return output.contents if version > 1 else output.in_first_format
     return None

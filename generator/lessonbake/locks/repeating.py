@@ -10,8 +10,9 @@ from lessonbake.locks.drift import Change, changes_since
 from lessonbake.locks.record import PageRecord, as_lock
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page
+from lessonbake.run.helpers import READS_DATE, Helpers
 
-_CLOCK = r"\b(?:time|datetime|timeit|perf_counter|monotonic|process_time)\b(?=[.(]| import)|\b(?:now|today|utcnow)\("
+_CLOCK = rf"\b(?:time|timeit)(?:\.| import)|{READS_DATE.pattern}"
 _CAUSES = {
     r"\buuid": "`uuid`, which is new on every run",
     r"\b(?:secrets|urandom|SystemRandom)\b": "the system's random numbers, which no seed fixes",
@@ -57,7 +58,7 @@ def refusals(first: PageRecord, second: PageRecord, same_hash_order: PageRecord,
     differs_anyway = {change.line for change in differences(first, same_hash_order)}
     problems = []
     for change in differences(first, second):
-        details = tuple(re.sub("^was:", "1st run:", re.sub("^now:", "2nd run:", line)) for line in change.details)
+        details = change.details_as("1st run", "2nd run")
         advice = _cause(page, change, content) if change.line in differs_anyway else _SET_ORDER
         message = "this figure does not repeat: a second run gave another, so the page was not accepted"
         problems.append(Problem(page.file, change.line, message, advice, change.mark, details))
@@ -68,7 +69,7 @@ def _cause(page: Page, change: Change, content: Path) -> str:
     """From what the figure itself looks like, then the program nearest to it, and then the rest of the page."""
     above = [program for program in page.programs if program.blocks[0].fence <= change.line]
     nearest = "".join(block.code for program in above[-1:] for block in program.blocks)
-    addresses = " ".join(re.findall(r"at 0x[0-9a-f]+", " ".join(change.details)))
+    addresses = " ".join(re.findall(r"at 0x[0-9a-f]+", " ".join(change.details_as())))
     remedy = "Make it repeat; or, if it is meant to vary, mark its block `volatile`."
     for text in (addresses, change.mark, nearest, _code_of(page, content)):
         if causes := [cause for pattern, cause in _CAUSES.items() if re.search(pattern, text)]:
@@ -78,8 +79,5 @@ def _cause(page: Page, change: Change, content: Path) -> str:
 
 def _code_of(page: Page, content: Path) -> str:
     """With that of the helpers that it names."""
-    code = "".join(block.code for program in page.programs for block in program.blocks)
-    code += " ".join(quote.source for quote in page.quotes)
-    names = set(re.findall(r"\b(?:import|from) +(\w+)", code))
-    helpers = (content / page.folder / f"{name}.py" for name in sorted(names))
-    return code + "".join(path.read_text(encoding="utf-8", errors="replace") for path in helpers if path.is_file())
+    codes = (block.code for program in page.programs for block in program.blocks)
+    return " ".join([*Helpers(content).along_with(codes, page.folder), *(quote.source for quote in page.quotes)])

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import Change, changes_since
-from lessonbake.locks.file import SUFFIX, VERSION, Lock, UnusableLock, is_ours, lock_path, read_lock
+from lessonbake.locks.file import VERSION, Lock, UnusableLock, is_ours, read_lock
 from lessonbake.locks.record import PageRecord, record_of
 from lessonbake.problems import Problem
+from lessonbake.read.lock_version import SUFFIX, lock_path
 from lessonbake.read.model import Site
 from lessonbake.read.paths import is_dotfile
 
@@ -56,7 +57,9 @@ def drift_problems(standing: Standing) -> Iterator[Problem]:
             "new": "It is not in the lock yet. If it is right, run `lessonbake accept`.",
             "gone": "Run `lessonbake accept` to take it out of the lock.",
         }[change.kind]
-        problem = Problem(standing.record.page.file, change.line, change.message, advice, change.mark, change.details)
+        problem = Problem(
+            standing.record.page.file, change.line, change.message, advice, change.mark, change.details_as()
+        )
         yield problem.as_warning() if change.kind == "gone" else problem
 
 

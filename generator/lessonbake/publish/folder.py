@@ -32,7 +32,7 @@ class SiteFolder:
 
     def __init__(self, folder: Path, placed: Mapping[str, Stamp]) -> None:
         """`placed` is the last build's, and saves reading files that nobody has touched since."""
-        self._site, self._placed_before = folder, placed
+        self.path, self._placed_before = folder, placed
         self._staging = folder / _STAGING
         self._existed = folder.exists()
         self._staged: dict[str, Path] = {}
@@ -48,10 +48,10 @@ class SiteFolder:
         shutil.rmtree(self._staging, ignore_errors=True)
         if not self._existed:
             with suppress(OSError):
-                self._site.rmdir()
+                self.path.rmdir()
 
     def is_as_placed(self, path: str, source: Signature = None) -> bool:
-        is_untouched = self._placed_before.get(path) == (signature(f"{self._site}/{path}"), source)
+        is_untouched = self._placed_before.get(path) == (signature(f"{self.path}/{path}"), source)
         return is_untouched or (not source and self._ownership.is_left_to_author(path))
 
     def keep(self, path: str) -> None:
@@ -66,12 +66,12 @@ class SiteFolder:
         if original and self.is_as_placed(path, original):
             return
         # On a disk that ignores letter case, an unlisted path may reach a listed file that is about to be removed.
-        if path not in self._ownership.paths or not _holds(self._site / path, source):
+        if path not in self._ownership.paths or not _holds(self.path / path, source):
             self._staged[path] = self._stage(source)
 
     @functools.cached_property
     def _ownership(self) -> Ownership:
-        return Ownership(self._site)
+        return Ownership(self.path)
 
     def _stage(self, source: bytes | Path) -> Path:
         self._staging.mkdir(parents=True, exist_ok=True)
@@ -81,7 +81,7 @@ class SiteFolder:
 
     def commit(self, paths: Collection[str]) -> dict[str, Stamp]:
         """Make the site exactly these files, each of which was put or kept. Gives `placed` for the next build."""
-        site, ownership = self._site, self._ownership
+        site, ownership = self.path, self._ownership
         before = ownership.paths | {
             path for path in self._placed_before.keys() - ownership.paths if self.is_as_placed(path)
         }
@@ -109,15 +109,15 @@ class SiteFolder:
         return {path: (signature(f"{site}/{path}"), self._sources[path]) for path in paths}
 
     def _is_replaced(self, path: str) -> bool:
-        if self._placed_before.get(path, (None,))[0] == signature(f"{self._site}/{path}"):
+        if self._placed_before.get(path, (None,))[0] == signature(f"{self.path}/{path}"):
             return False
         return self._ownership.is_replaced(path, self._staged.get(path))
 
     def _authors_own(self, changed: list[str], owned: set[str]) -> str | None:
         """A file that would be lost. On a disk that ignores letter case, it may be ours by another spelling."""
-        spellings = {folded(path): self._site / path for path in owned}
+        spellings = {folded(path): self.path / path for path in owned}
         for path in sorted({*changed} - owned):
-            file, twin = self._site / path, spellings.get(folded(path))
+            file, twin = self.path / path, spellings.get(folded(path))
             is_twin = twin and signature(str(twin)) == signature(str(file))
             if os.path.lexists(file) and not (file.is_dir() or is_twin or _holds(file, self._staged[path])):
                 return path

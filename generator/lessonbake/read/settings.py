@@ -5,7 +5,6 @@ import re
 import yaml
 from msgspec import Struct
 
-from bugbot.host import WORLDS
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import values
 from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, located, record, scalar, several
@@ -48,7 +47,7 @@ class SiteSettings(Struct, frozen=True):
     timeout: float = USUAL_TIMEOUT
     memory: int = 2 * 10**9  # bytes, for each program
     shared: tuple[Located, ...] = ()  # paths from content/, of which programs get no copy
-    world: str = WORLDS[0]
+    world: str = ""  # the simulator's usual one
     browser: str = "on"
     replay: bool = True
     strings: tuple[tuple[str, str], ...] = ()  # the English, and its translation

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable
 
-from bugbot.host import WORLDS
 from lessonbake.problems import Slip
+from lessonbake.runtime import simulators
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 MAX_SEED = 2**32 - 1  # numpy's
@@ -78,9 +78,10 @@ def is_world_file(text: str) -> bool:
 
 
 def world(text: str) -> str:
-    if not is_world_file(text) and text.lower() not in WORLDS:
-        otherwise = f"Choose from {listed(WORLDS)}, or name a file of your own, as in `{text}.yaml`."
-        raise Slip(f"cannot be `{text}`", did_you_mean(text, WORLDS, otherwise))
+    names = simulators.with_worlds().worlds
+    if not is_world_file(text) and text.lower() not in names:
+        otherwise = f"Choose from {listed(names)}, or name a file of your own, as in `{text}.yaml`."
+        raise Slip(f"cannot be `{text}`", did_you_mean(text, names, otherwise))
     return text if is_world_file(text) else text.lower()
 
 

@@ -12,6 +12,7 @@ from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
 from lessonbake.read.model import Page, Program, Task
 from lessonbake.read.values import is_world_file
+from lessonbake.runtime import simulators
 from lessonbake.runtime.spelling import did_you_mean
 
 _Runnable = TypeVar("_Runnable", Program, Task)
@@ -41,7 +42,7 @@ class WorldFiles:
 
         def placed(each: _Runnable) -> _Runnable:
             world = worlds.get(each.world, each.world)
-            return replace(each, world=world) if world else replace(each, is_broken=True)
+            return replace(each, is_broken=True) if world is None else replace(each, world=world)
 
         programs, tasks = tuple(map(placed, page.programs)), tuple(map(placed, page.tasks))
         return replace(page, programs=programs, tasks=tasks, world_files=tuple(files), problems=tuple(problems))
@@ -58,8 +59,6 @@ class WorldFiles:
         if not isinstance(text := self._texts[path], str):
             return None, text
         if path not in self._worlds:
-            from lessonbake.read.worlds import read_world  # which most sites need not load
-
             problems: list[Problem] = []
-            self._worlds[path] = read_world(f"{CONTENT}/{path}", text, problems), problems
+            self._worlds[path] = simulators.with_worlds().read_world(f"{CONTENT}/{path}", text, problems), problems
         return self._worlds[path]

@@ -7,6 +7,7 @@ from pathlib import Path
 from lessonbake.read.model import Block, Page, Program, Task
 from lessonbake.render.markdown import BlockWriter, InlineWriter, escaped
 from lessonbake.render.views import Entry
+from lessonbake.runtime import simulators
 
 FOLDER = "_notebooks"
 
@@ -43,8 +44,9 @@ def notebook_of(
         cells.append({"cell_type": "code", "metadata": metadata, "source": code.strip("\n"), **unrun})
 
     def start_robot(runnable: Program | Task, blocks: Iterable[Block]) -> None:
-        if any("bugbot" in block.code for block in blocks):
-            add_code(f"import bugbot.host\nbugbot.host.start({runnable.seed}, {runnable.world!r})  # a fresh robot")
+        for simulator in simulators.installed():
+            if any(simulator.package in block.code for block in blocks):
+                add_code(simulator.starting_code(runnable.seed, runnable.world))
 
     if needs_heading:
         prose.paragraph(f"# {escaped(entry.title)}")

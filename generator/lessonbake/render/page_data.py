@@ -18,6 +18,7 @@ from lessonbake.figures.plan import ALWAYS_KNOWN, Ask, Run
 from lessonbake.read.model import Page, Place, Quote, Site
 from lessonbake.render.blocks import block_id
 from lessonbake.render.links import relative_href
+from lessonbake.runtime import simulators
 from lessonbake.runtime.records import MAX_PRINTED_BYTES
 from lessonbake.runtime.tab.page import Json, LiveQuote, Source
 
@@ -51,10 +52,14 @@ def page_data(site: Site, page: Page, figures: Figures, linked: dict[str, tuple[
     path = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:16]}.json"
     owners = {f"_p{index}": each["packages"] for index, each in offer.programs.items()}
     owners |= {f"_t{index}": each["packages"] for index, each in offer.tasks.items()}
-    robots = (owner for owner, packages in owners.items() if "bugbot" in packages)
+    simulated = {  # for the button that offers another seed
+        simulator.name: " ".join(owner for owner, packages in owners.items() if simulator.package in packages)
+        for simulator in simulators.installed()
+    }
+    marks = "".join(f' data-{name}s="{own}"' for name, own in simulated.items())
     marker = (
         f'<div id="_programs" hidden data-page="{escape(relative_href(page.address, path))}"'
-        f' data-runs="{" ".join(owners)}" data-robots="{" ".join(robots)}"></div>\n'
+        f' data-runs="{" ".join(owners)}"{marks}></div>\n'
     )
     return PageData(offer.kit_use, marker, {path: data})
 

@@ -1,11 +1,12 @@
 """Every file of the site."""
 
-import functools
+import hashlib
 import importlib
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from lessonbake.browser.kit import Kit
 from lessonbake.figures.gather import Figures
@@ -14,15 +15,29 @@ from lessonbake.problems import Problem
 from lessonbake.read.conflicts import merge_conflicts
 from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import FolderSpellings, folded
+from lessonbake.render.branding import Branding
 from lessonbake.render.frame import Frame
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
-from lessonbake.render.outlines import Outline, Outlines, outline_of
+from lessonbake.render.outlines import Outline, Outlines
 from lessonbake.render.theme import FOLDER as THEME_FOLDER
 from lessonbake.render.theme import Theme
 
 if TYPE_CHECKING:
     from lessonbake.render.page import Rendered
+
+
+class Written(Struct, frozen=True):
+    digest: bytes
+    line: int  # at which the page publishes it, or 0
+
+
+class PageFiles(Struct, frozen=True):
+    """One page's part in the site, by path."""
+
+    made: tuple[str, ...]
+    linked: Linked
+    written: dict[str, Written]  # anew, by its programs
 
 
 class SiteRenderer:
@@ -53,6 +68,30 @@ class SiteRenderer:
             path: data for path, data in listings.items() if path not in replaced
         }
 
+    def files_of(self, rendered: "Rendered", figures: Figures, *others: str) -> PageFiles:
+        """`others` are files of the site that it shares."""
+        lines = {path: each.line for path, each in figures.offered.items() if each.is_published}
+        written = {path: Written(_digest(file.data), lines.get(path, 0)) for path, file in figures.written.items()}
+        return PageFiles((*rendered.files, *others), rendered.linked, written)
+
+    def clashes(self, shared: Iterable[str], pages: Collection[PageFiles], linked: Linked) -> Iterator[Problem]:
+        """Files of the author's that would land on something else in the site, on a disk that ignores case too."""
+        made = {*shared, *(path for page in pages for path in page.made)}
+        taken, folders = set[str](), FolderSpellings()
+        for path in sorted(made) if linked else ():
+            taken.add(folded(path))
+            folders.add(path, path)
+        taken |= {path[: slash.start()] for path in taken for slash in re.finditer("/", path)}
+        for path, (file, line) in linked.items():
+            if folded(path) in taken:
+                message = f"`{path}` would be published where the site already has a page or a file"
+                yield Problem(file, line, message, "Rename it.")
+            elif unlike := folders.add(path, path):
+                folder, spelling, other = unlike
+                message = f"`{path}` is published under /{folder} and `{other}` under /{spelling}"
+                yield Problem(file, line, message, folders.ADVICE).as_warning()
+            taken.add(folded(path))
+
     def _conflicts(self) -> Iterator[Problem]:
         """In the author's templates and stylesheets, which every page is made with."""
         theme, content = self._theme, self._frame.site.content
@@ -64,38 +103,25 @@ class SiteRenderer:
                 yield from merge_conflicts(file, data.decode(errors="replace"))
 
 
-def clashes(made: Iterable[str], linked: Linked) -> Iterator[Problem]:
-    """Linked files that would land on something else in the site, on a disk that ignores letter case too."""
-    taken, folders = set[str](), FolderSpellings()
-    for path in sorted(made) if linked else ():
-        taken.add(folded(path))
-        folders.add(path, path)
-    taken |= {path[: slash.start()] for path in taken for slash in re.finditer("/", path)}
-    for path, (file, line) in linked.items():
-        if folded(path) in taken:
-            message = f"`{path}` would be published where the site already has a page or a file"
-            yield Problem(file, line, message, "Rename it.")
-        elif unlike := folders.add(path, path):
-            folder, spelling, other = unlike
-            message = f"`{path}` is published under /{folder} and `{other}` under /{spelling}"
-            yield Problem(file, line, message, folders.ADVICE).as_warning()
-        taken.add(folded(path))
+def linked_files(site: Site, branding: Branding, pages: Mapping[str, PageFiles], problems: list[Problem]) -> Linked:
+    """Those to copy from content/. What one page publishes as its program wrote it, every page's link gives."""
+    linked, published = dict(branding.linked), dict[str, tuple[str, Written]]()
+    for page, files in pages.items():
+        linked |= {path: place for path, place in files.linked.items() if path not in linked}
+        for path, own in files.written.items():
+            other, theirs = published.setdefault(path, (page, own)) if own.line else (page, own)
+            if theirs.digest != own.digest:
+                message = f"this page and {CONTENT}/{other} both publish `{path}`, and write different things to it"
+                problems.append(Problem(f"{CONTENT}/{page}", own.line, message, "Give each file a name of its own."))
+    linked = {path: place for path, place in linked.items() if path not in published}
+    for page, files in pages.items():
+        for path in sorted(files.written.keys() & linked.keys()):
+            if _digest((site.content / path).read_bytes()) != files.written[path].digest:
+                message = f"this would publish an old copy of `{path}`, which a program in {CONTENT}/{page} writes anew"
+                advice = "Link to it from that page too, and both links give the new one. Or rename one of the two."
+                problems.append(Problem(*linked[path], message, advice))
+    return linked
 
 
-def rendering_problems(project: Path, site: Site, figures: Mapping[str, Figures]) -> list[Problem]:
-    """What a build of the pages in `figures` would find: broken links, bad TeX, a faulty template."""
-
-    @functools.cache
-    def find_outline(path: str) -> Outline:
-        return outline_of(site.pages[path], figures.get(path) or Figures({}, {}), site.settings.say)
-
-    renderer, problems = SiteRenderer(site, Theme(project), find_outline), list[Problem]()
-    made, linked = list[str](), dict(renderer.branding.linked)
-    for path, own in figures.items():
-        rendered = renderer.page(site.pages[path], own)
-        made += rendered.files
-        linked |= {file: place for file, place in rendered.linked.items() if file not in linked}
-        problems += rendered.problems
-    if len(figures) == len(site.pages):  # they list every page, and a check of a few should not read all
-        made += renderer.shared_files(linked, problems)
-    return [*renderer.branding.problems, *problems, *clashes(made, linked)]
+def _digest(data: bytes | None) -> bytes:
+    return hashlib.sha256(data or b"").digest()

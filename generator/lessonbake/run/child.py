@@ -28,7 +28,6 @@ from lessonbake.runtime.records import (
     Event,
     Failure,
     Finished,
-    Frame,
     Job,
     NeedsRerun,
     Output,
@@ -46,27 +45,12 @@ class Orders:
     places: Places
     events: str
     marker: bytes
+    last_step: int | None  # if it runs only to answer a question there, which may therefore disturb it
 
 
 @dataclass(frozen=True)
 class Touched:
     """The program may write a file."""
-
-
-@dataclass(frozen=True)
-class Refused:
-    """The program has asked for a path that it cannot be given. It fails, even if it catches the exception."""
-
-    message: str
-    advice: str
-    frames: tuple[Frame, ...]
-
-
-@dataclass(frozen=True)
-class Reached:
-    """Where the program was when it was asked, by SIGUSR1."""
-
-    frames: tuple[Frame, ...]
 
 
 def run_child(orders: Orders) -> None:
@@ -76,7 +60,7 @@ def run_child(orders: Orders) -> None:
     source = Source(orders.job.steps, orders.places.copy_of(orders.places.project))
     prepare_for_offspring(source, orders.places)
     host = _Host(orders, source)
-    RunningProgram(orders.job, source, host).run()
+    RunningProgram(orders.job, source, host).run(orders.last_step)
     os._exit(0)
 
 
@@ -84,15 +68,15 @@ class _Host:
     def __init__(self, orders: Orders, source: Source) -> None:
         self._pid, self._marker, self._source = os.getpid(), orders.marker, source
         self._events = open(orders.events, "ab", buffering=0)  # noqa: SIM115
-        self._read_aside = Reads()
+        self._read_aside, self._is_disposable = Reads(), orders.last_step is not None
         self._stream = os.dup(1)  # a program may redirect its own
         self._guard = guard.Guard(orders.places, lambda: self._send(Touched()), self._refuse)
         imports.when_imported("multiprocessing", lambda _: self._guard.touch())  # it spawns with no audit event
-        self._tracker = ReadTracker(orders.job, orders.places, source.is_authors) if orders.job.is_for_cache else None
+        self._tracker = ReadTracker(orders.job, orders.places, source.is_authors) if orders.job.wanted.reads else None
         heard, hear = guard.HEARD | reads.HEARD, self._hear
         sys.addaudithook(lambda event, arguments: event in heard and hear(event, arguments))  # on every `id()`, so lean
         if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, self._say_where)
+            signal.signal(signal.SIGUSR1, lambda _, frame: self._end(Failure("late", ""), frame))  # to say where it is
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if wrapping.is_looking_away():
@@ -104,11 +88,12 @@ class _Host:
             self._guard.hear(event, arguments)
 
     def _refuse(self, message: str, advice: str) -> None:
-        self._send(self._reads())
-        self._send(Refused(message, advice, self._frames(sys._getframe())))
+        """The program fails, even if it catches the exception."""
+        self._end(Failure("stopped", message, advice), sys._getframe())
 
-    def _frames(self, innermost: FrameType | None) -> tuple[Frame, ...]:
-        return self._source.frames(reversed(list(traceback.walk_stack(innermost))))
+    def _end(self, failure: Failure, innermost: FrameType | None) -> None:
+        self._send(self._reads())
+        self._send(replace(failure, frames=self._source.frames(reversed(list(traceback.walk_stack(innermost))))))
 
     def _reads(self) -> Reads:
         return self._tracker.reads() if self._tracker else Reads()
@@ -122,10 +107,10 @@ class _Host:
         if isinstance(event, Finished | Failure):
             self._send(self._reads() | self._read_aside)
         if isinstance(event, StepEnded) and self._tracker:
-            event = replace(event, files=self._tracker.files())
+            event = StepEnded(replace(event.result, files=self._tracker.files()))
         self._send(event)
 
-    def _send(self, event: Event | Touched | Refused | Reached | Reads) -> None:
+    def _send(self, event: Event | Touched | Reads) -> None:
         data, written = pickle.dumps(event), 0
         with suppress(OSError):
             written = self._events.write(data)
@@ -133,14 +118,12 @@ class _Host:
         if written < len(data):  # a full disk, which the supervisor sees from the event's being cut short
             os._exit(1)
 
-    def _say_where(self, _: int, frame: FrameType | None) -> None:
-        self._send(self._reads())
-        self._send(Reached(self._frames(frame)))
-
     def ask_for_input(self) -> None:
         """There is nobody to ask."""
 
     def aside(self, work: Callable[[], Answer]) -> Answer:
+        if self._is_disposable:
+            return work()
         if not processes.CAN_FORK or sum(not thread.daemon for thread in threading.enumerate()) > 1:
             return NeedsRerun()  # a fork has none of the program's threads
         import resource  # which Windows lacks

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from lessonbake.run import observe
+from lessonbake.run.helpers import READS_DATE
 from lessonbake.run.places import Places, is_within
 from lessonbake.runtime.records import Reads
 
@@ -12,9 +13,8 @@ _GOES_BACK_UP = re.compile(r"[^./\\][/\\]+\.\.")  # compiled here, or each fork 
 
 # These cannot be watched as they happen, so they are looked for in the code.
 _COMMENT = re.compile(r"""(?m)#[^\n"']*$""")
-_NOW = re.compile(r"""(?<!self)\.(?:now|today|utcnow)\b|\(\s*["'](?:now|today)["']""")
 _UNTRACKED_CODE = {
-    _NOW: "it reads the date",
+    READS_DATE: "it reads the date",
     re.compile(r"[({](?:created|msecs|relativeCreated)\b"): "it logs the time",
     re.compile(r"\bpsutil\b"): "it asks about the machine",
     re.compile(r"\.(?:st_[ac]time|st_ino)|\b(?:get[ac]time|fstat|fwalk)\(|dir_fd="): "it looks at a file's identity",
@@ -48,7 +48,7 @@ class Ledger:
     def note_code(self, code: str, is_installed: bool = False) -> None:
         """A package that only might read the date, as most do somewhere, makes a result last for the day."""
         code = _COMMENT.sub("", code)
-        if (_NOW if is_installed else _MAY_ASSUME_TODAY).search(code):
+        if (READS_DATE if is_installed else _MAY_ASSUME_TODAY).search(code):
             self._seen["day", ""] = observe.day()
         for pattern, reason in () if is_installed else _UNTRACKED_CODE.items():
             if pattern.search(code):

@@ -2,9 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from lessonbake.run.helpers import Helpers
+from lessonbake.runtime.imported import modules_in
 
 if TYPE_CHECKING:
     from lessonbake.runtime.records import Job
@@ -12,7 +16,7 @@ if TYPE_CHECKING:
 Libraries = tuple[str, ...]
 
 _ENOUGH_TO_GUESS = 1_000_000  # characters
-_IMPORT = re.compile(r"(?:^|;)[ \t]*(?:import|from)[ \t]+([\w., \t]+)", re.MULTILINE)
+_RUNNING_BLOCK = re.compile(r"(?im)^[ \t]*(```+|~~~+) *py\w* +run\b.*\n((?s:.*?))^[ \t]*\1")
 # Only libraries that are known to be safe to fork. The values are loaded for a program that imports the key.
 _LOADED_FOR = {
     "numpy": {"numpy.random"},
@@ -23,48 +27,26 @@ _LOADED_FOR = {
 
 
 class LibraryFinder:
-    """A guess from the text of a program and its helpers. A wrong one costs only time."""
+    """A guess from the code of a program and its helpers. A wrong one costs only time."""
 
     def __init__(self, content: Path) -> None:
-        self._content = content
-        self._helpers: dict[Path, str] = {}
+        self._content, self._helpers = content, Helpers(content)
 
     def of(self, job: "Job") -> Libraries:
-        return self._needed_by([step.code for step in job.steps], self._content / job.folder)
+        return self._needed_by((step.code for step in job.steps), job.folder)
 
     def of_latest_page(self) -> Libraries | None:
         """The page that was saved last is the likeliest to run. None if it seems to have no program."""
         with suppress(OSError, ValueError):
             page = max(filter(Path.is_file, self._content.rglob("*.md")), key=os.path.getmtime)
             with page.open(encoding="utf-8") as file:
-                text = file.read(_ENOUGH_TO_GUESS)
-            if re.search(r"(?i)\bpy\w* +run\b", text):
-                return self._needed_by([text], page.parent)
+                if blocks := _RUNNING_BLOCK.findall(file.read(_ENOUGH_TO_GUESS)):
+                    return self._needed_by((code for _, code in blocks), str(page.parent.relative_to(self._content)))
         return None
 
-    def code_of(self, job: "Job") -> str:
-        """With that of its helpers."""
-        code, folder = [step.code for step in job.steps], self._content / job.folder
-        return "\n".join([*code, *(self._helper(folder / f"{word}.py") for word in self._imported(code[:], folder))])
-
-    def _imported(self, waiting: list[str], folder: Path) -> set[str]:
-        words: set[str] = set()
-        while waiting:
-            found = set(re.findall(r"\w+", " ".join(_IMPORT.findall(waiting.pop())))) - words
-            words |= found
-            waiting += [self._helper(folder / f"{word}.py") for word in found]
-        return words
-
-    def _needed_by(self, code: list[str], folder: Path) -> Libraries:
-        words = self._imported(code, folder)
-        libraries = {library for word in words for library in _LOADED_FOR.get(word, ())}
-        if "matplotlib.pyplot" in libraries and (folder / "matplotlibrc").exists():  # which it reads as it loads
-            libraries.remove("matplotlib.pyplot")
+    def _needed_by(self, codes: Iterable[str], folder: str) -> Libraries:
+        modules = {module for code in self._helpers.along_with(codes, folder) for module in modules_in(code)}
+        libraries = {each for module in modules for part in module.split(".") for each in _LOADED_FOR.get(part, ())}
+        if "matplotlib.pyplot" in libraries and (self._content / folder / "matplotlibrc").exists():
+            libraries.remove("matplotlib.pyplot")  # which reads that as it loads
         return tuple(sorted(libraries))
-
-    def _helper(self, path: Path) -> str:
-        if path not in self._helpers:
-            self._helpers[path] = ""
-            with suppress(OSError):
-                self._helpers[path] = path.read_text(encoding="utf-8-sig", errors="replace")
-        return self._helpers[path]

@@ -13,23 +13,25 @@ import time
 from collections.abc import Callable
 from importlib.machinery import EXTENSION_SUFFIXES
 
-import bugbot
 import lessonbake
 from lessonbake.layout import CONTENT
 from lessonbake.run.places import holds_packages, is_hidden, is_within
+from lessonbake.runtime import simulators
 
 # Their files are covered by their versions, and their C code opens no file except through Python.
 _KNOWN_BY_VERSION = """
-    PIL bugbot cloudpickle contourpy cycler dateutil fontTools joblib kiwisolver lessonbake markupsafe matplotlib
+    PIL cloudpickle contourpy cycler dateutil fontTools joblib kiwisolver lessonbake markupsafe matplotlib
     mpl_toolkits mpmath narwhals num2words numpy packaging pandas psutil pyparsing pytz scipy seaborn six sklearn sympy
     threadpoolctl tzdata yaml
 """
-KNOWN_PACKAGES = frozenset({*_KNOWN_BY_VERSION.split(), *sys.stdlib_module_names})
+KNOWN_PACKAGES = frozenset(
+    {*_KNOWN_BY_VERSION.split(), simulators.PLUG_INS, *simulators.packages(), *sys.stdlib_module_names}
+)
 MISSING = "missing"
 INSTALLED = re.compile(r"[/\\](?:site|dist)-packages(?:$|[/\\](\w+))")
 
 _STANDARD_LIBRARY = tuple({sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib")})
-_OUR_PACKAGES = tuple(package.__path__[0] + os.sep for package in (lessonbake, bugbot))
+_OUR_PACKAGES = tuple(folder + os.sep for folder in (*lessonbake.__path__, *simulators.folders()))
 _OPENS_FROM_C = ("_dbm", "_gdbm", "_tkinter", "scipy.io._fast_matrix_market._fmm_core")
 
 

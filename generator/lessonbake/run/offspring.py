@@ -60,10 +60,7 @@ class _Inheritance:
 def _inherit(source: Source, places: Places, seed: int) -> None:
     sys.dont_write_bytecode = True
     source.stand_in_for_file()
-    usual_words = warnings.formatwarning
-    warnings.formatwarning = lambda message, category, filename, lineno, line=None: usual_words(
-        message, category, filename, lineno, source.shown_line(filename, lineno)
-    )
+    warnings.formatwarning = source.format_warning
     seeds.seed_everything(seed)
     prepare_for_offspring(source, places)
     files = guard.Guard(places)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lessonbake.layout import CONTENT
 from lessonbake.run import places
-from lessonbake.run.libraries import LibraryFinder
+from lessonbake.run.helpers import Helpers
 from lessonbake.run.texts import with_texts_changed
 from lessonbake.runtime.records import Job, Output, Picture, Result
 
@@ -82,7 +82,7 @@ class PrivatePaths:
     def _asks_for_home(self, job: Job) -> bool:
         """Then a path in the home folder is this machine's even if there is no such file."""
         content = self._project / CONTENT
-        texts = [LibraryFinder(content).code_of(job)]
+        texts = Helpers(content).along_with((step.code for step in job.steps), job.folder)
         texts += [question.expression for step in job.steps for question in step.questions]
         if job.given:  # by other programs, whose code is not in this job
             pages = filter(Path.is_file, (content / job.folder).glob("*.md"))

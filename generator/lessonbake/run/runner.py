@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from lessonbake.read.model import Site
     from lessonbake.runtime.records import Job, Result
 
+OnDone = Callable[[int, "Result"], None]
+"""Is given a job's index and its result."""
+
 # A dot product's last bits depend on how many threads share it.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _ENVIRONMENT = {
@@ -91,7 +94,7 @@ class Runner:
     def run(
         self,
         jobs: Sequence[Job],
-        on_done: Callable[[int, Result], None] = lambda *_: None,
+        on_done: OnDone = lambda *_: None,
         meanwhile: Callable[[], None] = lambda: None,
     ) -> list[Result]:
         """The results, in the jobs' order. `meanwhile` is work for the time spent waiting. Raises Outdated.
@@ -190,7 +193,7 @@ def _never_ran(what_happened: str) -> Result:
     from lessonbake.runtime.records import Failure, Result
 
     advice = f"Check that there is free memory, and room for temporary files. {TO_MAKE_ROOM}"
-    return Result((), {}, Failure(0, f"the process that was to run this program {what_happened}", advice))
+    return Result((), {}, Failure("stopped", f"the process that was to run this program {what_happened}", advice))
 
 
 def _announce(news: queue.SimpleQueue[int | None], index: int, _: object) -> None:

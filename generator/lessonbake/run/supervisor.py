@@ -16,9 +16,8 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from lessonbake.run import observe, processes
-from lessonbake.run.child import Orders, Reached, Refused, Touched, run_child
+from lessonbake.run.child import Orders, Touched, run_child
 from lessonbake.run.memory import MemoryWatch
-from lessonbake.run.oversize import TO_DRAW_LESS, oversize
 from lessonbake.run.places import TO_MAKE_ROOM
 from lessonbake.run.scratch import Scratch
 from lessonbake.runtime.records import (
@@ -32,26 +31,26 @@ from lessonbake.runtime.records import (
     Finished,
     Job,
     Mark,
-    Output,
-    Question,
     Reads,
-    Refusal,
     Result,
-    StepEnded,
     StepResult,
     Text,
     WrittenFile,
 )
 from lessonbake.runtime.terminal import as_on_screen
+from lessonbake.runtime.transcript import TO_DRAW_LESS, Transcript
 
 MAX_DISPLAYED_BYTES = 100_000_000
 
+_TO_USE_LESS = "Look for a list or an array that grows without end. If it needs more, raise `memory:` in site.yaml."
 _POLL_SECONDS = 0.05
 _SECONDS_TO_SAY_WHERE = 0.3
 
 
-def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors: Sequence[int] = ()) -> Result:
-    """`private_descriptors` are the worker's own, which a forked program must not hold."""
+def supervise(
+    job: Job, scratch: Scratch, memory_limit: int, private_descriptors: Sequence[int] = (), last_step: int | None = None
+) -> Result:
+    """`private_descriptors` are the worker's own, which a forked program must not hold. `last_step` is as in Orders."""
     scratch.make_ready()
     places = scratch.places
     orders = Orders(
@@ -60,24 +59,29 @@ def supervise(job: Job, scratch: Scratch, memory_limit: int, private_descriptors
         places=places,
         events=os.path.join(places.base, "events"),
         marker=b"\0" + os.urandom(12).hex().encode() + b"\0",
+        last_step=last_step,
     )
     with open(orders.events, "w+b") as events:
         reader, writer = os.pipe()
         process = _start(orders, writer, (reader, events.fileno(), *private_descriptors))
         chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         listener = threading.Thread(target=_listen, args=(reader, chunks), daemon=True)
-        transcript = _Transcript(job, orders.marker, events)
+        watch = _Watch(job, orders.marker, events)
         try:
             os.close(writer)
             listener.start()
-            _watch(process, chunks, transcript, MemoryWatch(memory_limit, process.pid))
+            watch.follow(process, chunks, MemoryWatch(memory_limit, process.pid))
         finally:
             status = processes.end(process)
         listener.join(1)
-    scratch.is_touched = transcript.touched_files or _is_unseen_code_loaded()
-    result = transcript.result(status)
-    is_shown = not (result.failure or job.marking or job.is_rerun)
-    return replace(result, written=_written(scratch, transcript.saved_charts)) if is_shown else result
+    scratch.is_touched = watch.touched_files or _is_unseen_code_loaded()
+    result, ending = watch.result(status), watch.transcript.ending
+    is_shown = not job.marking and last_step is None
+    return (
+        replace(result, written=_written(scratch, ending.saved_charts))
+        if is_shown and isinstance(ending, Finished)
+        else result
+    )
 
 
 def _written(scratch: Scratch, saved_charts: Mapping[bytes, Contents]) -> dict[str, WrittenFile]:
@@ -114,148 +118,90 @@ def _listen(descriptor: int, chunks: queue.SimpleQueue[bytes]) -> None:
     chunks.put(b"")
 
 
-def _watch(
-    process: processes.Process, chunks: queue.SimpleQueue[bytes], transcript: "_Transcript", memory: MemoryWatch
-) -> None:
-    while not transcript.is_over:
-        if processes.is_build_gone():
-            sys.exit()
-        if memory.is_exceeded():
-            advice = (
-                "Look for a list or an array that grows without end. If it needs more, raise `memory:` in site.yaml."
-            )
-            transcript.fail(f"used more than {memory.limit / 10**9:g} GB of memory", advice)
-            return
-        if time.monotonic() > transcript.deadline:
-            if transcript.is_late or sys.platform == "win32":
-                transcript.is_late = True
-                return
-            transcript.is_late, transcript.deadline = True, time.monotonic() + _SECONDS_TO_SAY_WHERE
-            with suppress(ProcessLookupError):
-                os.kill(process.pid, signal.SIGUSR1)
-        try:
-            if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
-                return
-            transcript.add(chunk)
-        except queue.Empty:
-            if process.poll() is not None:  # it crashed, and something that it started is holding the pipe open
-                processes.end(process)
-
-
-class _Transcript:
-    """What a program has said so far. Its clock stops while a question is answered, and each has a limit of its own."""
+class _Watch:
+    """Follows a program's pipe. Its clock stops while a question is answered, and each has a limit of its own."""
 
     def __init__(self, job: Job, marker: bytes, events: BinaryIO) -> None:
         self._job, self._marker, self._events = job, marker, events
+        self.transcript = Transcript(job)
         self._text = bytearray()
         self._printed = 0
-        self._reads = Reads()
-        self._outputs: list[Output] = []
-        self._steps: list[StepResult] = []
-        self._asking: Question | None = None
-        self._seconds_left = job.timeout
-        self._ending: Finished | Failure | Reached | None = None
-        self.deadline = time.monotonic() + job.timeout
-        self.is_late = self.touched_files = False
+        self._deadline, self._seconds_left = time.monotonic() + job.timeout, job.timeout
+        self._is_late = self.touched_files = False
 
-    @property
-    def is_over(self) -> bool:
-        return self._ending is not None
-
-    @property
-    def saved_charts(self) -> dict[bytes, Contents]:
-        return self._ending.saved_charts if isinstance(self._ending, Finished) else {}
-
-    def add(self, chunk: bytes) -> None:
-        searched = max(0, len(self._text) - len(self._marker))
-        self._text += chunk
-        while not self.is_over and (end := self._text.find(self._marker, searched)) >= 0:
-            if not (event := self._next_event()):
+    def follow(self, process: processes.Process, chunks: queue.SimpleQueue[bytes], memory: MemoryWatch) -> None:
+        while not self.transcript.ending:
+            if processes.is_build_gone():
+                sys.exit()
+            if memory.is_exceeded():
+                self.transcript.stop(f"used more than {memory.limit / 10**9:g} GB of memory", _TO_USE_LESS)
                 return
+            if time.monotonic() > self._deadline:
+                if self._is_late or sys.platform == "win32":
+                    self._is_late = True
+                    return
+                self._is_late, self._deadline = True, time.monotonic() + _SECONDS_TO_SAY_WHERE
+                with suppress(ProcessLookupError):
+                    os.kill(process.pid, signal.SIGUSR1)
+            try:
+                if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
+                    return
+                self._add(chunk)
+            except queue.Empty:
+                if process.poll() is not None:  # it crashed, and something that it started is holding the pipe open
+                    processes.end(process)
+
+    def _add(self, chunk: bytes) -> None:
+        transcript, searched = self.transcript, max(0, len(self._text) - len(self._marker))
+        self._text += chunk
+        while not transcript.ending and (end := self._text.find(self._marker, searched)) >= 0:
+            try:
+                event: Event | Touched | Reads = pickle.load(self._events)
+            except (EOFError, pickle.UnpicklingError):  # only a part of it was written
+                transcript.stop("ran out of room for temporary files", f"Make room. {TO_MAKE_ROOM}")
+                return
+            del self._text[end : end + len(self._marker)]
             if isinstance(event, Touched):
-                self.touched_files = True
-                del self._text[end : end + len(self._marker)]
-                searched = end
+                self.touched_files, searched = True, end
                 continue
             if end:
-                self._outputs.append(Text(as_on_screen(self._text[:end].decode(errors="replace"))))
-            del self._text[: end + len(self._marker)]
+                transcript.add(Text(as_on_screen(self._text[:end].decode(errors="replace"))))
+            del self._text[:end]
             self._printed, searched = self._printed + end, 0
-            self._take(event)
+            self._keep_time(event)
+            transcript.add(event)
         if self._printed + len(self._text) > MAX_PRINTED_BYTES:
-            self.fail(f"printed more than {MAX_PRINTED_BYTES // 10**6} MB", "Look for a loop that prints without end.")
-        elif self._events.tell() > MAX_DISPLAYED_BYTES and not isinstance(self._ending, Finished):
-            message = f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables, with their data"
-            self.fail(message, f"Draw fewer. {TO_DRAW_LESS}")
+            advice = "Look for a loop that prints without end."
+            transcript.stop(f"printed more than {MAX_PRINTED_BYTES // 10**6} MB", advice)
+        elif self._events.tell() > MAX_DISPLAYED_BYTES and not isinstance(transcript.ending, Finished):
+            what = f"made more than {MAX_DISPLAYED_BYTES // 10**6} MB of figures and tables, with their data"
+            transcript.stop(what, f"Draw fewer. {TO_DRAW_LESS}")
 
-    def _next_event(self) -> Event | Touched | Refused | Reached | Reads | None:
-        try:
-            event: Event | Touched | Refused | Reached | Reads = pickle.load(self._events)
-        except (EOFError, pickle.UnpicklingError):  # only a part of it was written
-            self.fail("ran out of room for temporary files", f"Make room. {TO_MAKE_ROOM}")
-            return None
-        return event
-
-    def _take(self, event: Event | Refused | Reached | Reads) -> None:
-        match event:
-            case StepEnded():
-                outputs = tuple(self._outputs)
-                self._steps.append(StepResult(outputs, event.names, {}, event.numbers, event.data, event.files))
-                self._outputs = []
-            case Asking():
-                self._asking, self._seconds_left = event.question, self.deadline - time.monotonic()
-                self.deadline = time.monotonic() + self._job.timeout
-            case Answered():
-                self._steps[-1].answers[event.question] = event.answer
-                self._asking, self.deadline = None, time.monotonic() + self._seconds_left
-            case Reads():
-                self._reads = event
-            case Refused():
-                self._ending = Failure(self._current_step, event.message, event.advice, event.frames)
-            case Finished() | Failure() | Reached():
-                self._ending = event
-            case _ if slip := oversize(event):
-                self.fail(slip.message, slip.advice)
-            case _:
-                self._outputs.append(event)
-
-    def fail(self, what_it_did: str, advice: str) -> None:
-        self._ending = Failure(self._current_step, f"this program {what_it_did}, and was stopped", advice)
-
-    @property
-    def _current_step(self) -> int:
-        return min(len(self._steps) - bool(self._asking), len(self._job.steps) - 1)
+    def _keep_time(self, event: Event | Reads) -> None:
+        if isinstance(event, Asking):
+            self._seconds_left, self._deadline = self._deadline - time.monotonic(), time.monotonic() + self._job.timeout
+        elif isinstance(event, Answered):
+            self._deadline = time.monotonic() + self._seconds_left
 
     def result(self, status: int | None) -> Result:
-        if self._job.marking and self._job.is_readers:
-            return self._readers_result()
-        if isinstance(self._ending, Finished):
-            last = replace(self._steps[-1], outputs=(*self._steps[-1].outputs, *self._outputs))  # printed at exit
-            return Result((*self._steps[:-1], last), self._ending.kept, None, self._reads, self._ending.mark)
-        failure = self._ending if isinstance(self._ending, Failure) else self._unannounced_failure(status)
-        if self._asking:
-            self._steps[-1].answers[self._asking] = Refusal(failure.message, failure.advice)
-            return Result(tuple(self._steps), {}, replace(failure, is_questions_fault=True))
-        return Result(tuple(self._steps), {}, failure, self._reads)
-
-    def _readers_result(self) -> Result:
-        """However a starter ends, that is its mark and no failure of the build."""
-        steps = (StepResult((), frozenset(), {}),) * len(self._job.steps)
-        if isinstance(self._ending, Finished):
-            return Result(steps, {}, None, self._reads, self._ending.mark)
-        reads = self._reads if isinstance(self._ending, Reached) else Reads(untracked="it was stopped")
-        return Result(steps, {}, None, reads, Mark("failed"))
+        transcript, ending = self.transcript, self.transcript.ending
+        said_where = ending if isinstance(ending, Failure) and ending.kind == "late" else None
+        if self._job.marking and self._job.written_by == "reader":  # however a starter ends, that is its mark
+            steps = (StepResult((), frozenset(), {}),) * len(self._job.steps)
+            if isinstance(ending, Finished):
+                return Result(steps, {}, None, transcript.reads, ending.mark)
+            return Result(
+                steps, {}, None, transcript.reads if said_where else Reads(untracked="it was stopped"), Mark("failed")
+            )
+        if said_where or not ending:
+            frames = said_where.frames if said_where else ()
+            transcript.ending = replace(self._unannounced_failure(status), frames=frames, step=transcript.step)
+        return transcript.result()
 
     def _unannounced_failure(self, status: int | None) -> Failure:
-        if self.is_late:
-            subject = "it" if self._asking else "this program"
-            return Failure(
-                self._current_step,
-                f"{subject} was still running at the time limit of {self._job.timeout:g} s, and was stopped",
-                "Look for a loop that never ends. If it needs longer, give the block `timeout=SECONDS`.",
-                self._ending.frames if isinstance(self._ending, Reached) else (),
-                is_at_last_frame=False,
-            )
+        if self._is_late:
+            subject, seconds = "it" if self.transcript.asking else "this program", self._job.timeout
+            return Failure("late", f"{subject} was still running at the time limit of {seconds:g} s, and was stopped")
         if status and status < 0:
             cause = f"was killed by a signal ({signal.strsignal(-status)})"
             advice = "It may have run out of memory, or crashed inside a C library."
@@ -264,4 +210,4 @@ class _Transcript:
             advice = "Remove `os._exit()`, or whatever else ends Python so abruptly."
         if last_line := as_on_screen(self._text[-300:].decode(errors="replace")).strip().rpartition("\n")[2]:
             advice += f" The last thing that it printed was: {last_line}"
-        return Failure(self._current_step, f"the program's process {cause}", advice)
+        return Failure("stopped", f"the program's process {cause}", advice)

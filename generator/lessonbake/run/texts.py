@@ -20,7 +20,7 @@ def with_texts_changed(result: Result, change: Callable[[str], str]) -> Result:
                 value, **{name: changed(getattr(value, name)) for name in ("steps", "kept", "failure", "mark")}
             )
         if isinstance(value, Chart):
-            return Chart({change(name): points for name, points in value.lines.items()})
+            return replace(value, lines={change(name): points for name, points in value.lines.items()})
         if isinstance(value, StepResult):
             return replace(value, outputs=changed(value.outputs), answers=changed(value.answers))
         if is_dataclass(value) and not isinstance(value, type):

@@ -20,7 +20,7 @@ from lessonbake.run.scratch import Scratch
 from lessonbake.run.supervisor import supervise
 from lessonbake.run.texts import encodable, with_texts_changed
 from lessonbake.runtime import pyplot
-from lessonbake.runtime.records import Job, NeedsRerun, Question, Refusal, Result
+from lessonbake.runtime.records import Job, NeedsRerun, Refusal, Result
 
 
 def serve(project: Path, base: Path, libraries: Libraries) -> None:
@@ -66,19 +66,13 @@ def _with_reruns(job: Job, result: Result, scratch: Scratch, memory_limit: int) 
     for index, step in enumerate(result.steps):
         for question, answer in step.answers.items():
             if isinstance(answer, NeedsRerun):
-                rerun = supervise(_rerun_for(job, index, question), scratch, memory_limit)
+                rerun = supervise(job.unseen().asking({index: [question]}, ()), scratch, memory_limit, last_step=index)
                 if rerun.failure:
                     step.answers[question] = Refusal(f"run again to answer it, {rerun.failure.message}")
                 else:
                     step.answers[question] = rerun.steps[index].answers[question]
                     result = replace(result, reads=result.reads | rerun.reads)
     return result
-
-
-def _rerun_for(job: Job, index: int, question: Question) -> Job:
-    steps = [replace(step, questions=(), draws=False) for step in job.steps]
-    steps[index] = replace(steps[index], questions=(question,))
-    return replace(job, steps=tuple(steps), keep=frozenset(), is_rerun=True)
 
 
 def _leave(*_: object) -> None:

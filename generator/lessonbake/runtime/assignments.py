@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -53,6 +54,11 @@ def top_level_assignments(code: str) -> list[Assignment]:
                     Assignment(node.id, targets == [node], statement.lineno, (sign.end(), end), comment.span())
                 )
     return found
+
+
+def assignments_to(name: str, codes: Sequence[str]) -> list[tuple[int, Assignment]]:
+    """Each with the index of its code. A name can be swapped if there is just one, and it is plain."""
+    return [(at, found) for at, code in enumerate(codes) for found in top_level_assignments(code) if found.name == name]
 
 
 def swapped(code: str, assignment: Assignment, value: str, comment: str = "") -> str:

@@ -1,4 +1,4 @@
-"""The simulator's `plot()` lines as an SVG.
+"""A Chart as an SVG.
 
 It fills the width that it is given without stretching its text: across, everything is placed by percentage. The
 axis labels hang outside the drawing, so the page leaves `--gutter` free on its left. Colours come from the page.
@@ -48,16 +48,21 @@ def as_series(chart: Chart) -> list[Series]:
     def column(name: str, line: list[Point], index: int) -> Column:
         return Column(name, array("d", (point[index] for point in line)))
 
-    return [Series("", name, (column("time", line, 0), column("value", line, 1))) for name, line in chart.lines.items()]
+    return [
+        Series("", name, (column(chart.across, line, 0), column("value", line, 1)))
+        for name, line in chart.lines.items()
+    ]
 
 
 def describe(chart: Chart) -> str:
     """A text alternative that says where each line starts, ends and peaks."""
-    sentences = ["Chart against time in seconds."]
+    sentences = [f"Chart against {chart.across} in {chart.unit[1]}."]
     for name, line in chart.lines.items():
         if points := [point for point in line if _is_drawable(point)]:
             values = [value for _, value in points]
-            first, last = (f"{_short(value)} at {formatted(round(t, 2))} s" for t, value in (points[0], points[-1]))
+            first, last = (
+                f"{_short(y)} at {formatted(round(x, 2))} {chart.unit[0]}" for x, y in (points[0], points[-1])
+            )
             sentences.append(
                 f"{name}: from {first} to {last}, lowest {_short(min(values))}, highest {_short(max(values))}."
             )
@@ -70,6 +75,7 @@ def as_svg(chart: Chart, alt: str, prefix: str) -> str:
     """`prefix` starts each id, and must be unique on the page."""
     points = [point for line in chart.lines.values() for point in line if _is_drawable(point)] or [(0.0, 0.0)]
     across, up = _axis([time for time, _ in points], 6), _axis([value for _, value in points], 5, ends_on_tick=True)
+    title = escape(f"{chart.across} ({chart.unit[0]})")
     legend, top = _legend(list(chart.lines), prefix)
     gutter = math.ceil(max(len(label) for label in up.labels) * _CHARACTER_WIDTH) + 10
     markers = "".join(
@@ -81,7 +87,7 @@ def as_svg(chart: Chart, alt: str, prefix: str) -> str:
         f' overflow="visible" font-size="13" fill="currentColor" style="--gutter:{gutter}px"'
         f' data-from="{across.ticks[0]:g}" data-to="{across.end:g}"'
         f' data-top="{top}" data-bottom="{top + _PLOT_HEIGHT}">'
-        f"<defs>{markers}</defs>{legend}{_grid(across, up, top)}{lines}</svg>"
+        f"<defs>{markers}</defs>{legend}{_grid(across, up, top, title)}{lines}</svg>"
     )
 
 
@@ -109,7 +115,7 @@ def _axis(values: list[float], most_steps: int, ends_on_tick: bool = False) -> _
     return _Axis(ticks, [formatted(tick, spec) for tick in ticks], max(high, ticks[-1]))
 
 
-def _grid(across: _Axis, up: _Axis, top: int) -> str:
+def _grid(across: _Axis, up: _Axis, top: int, title: str) -> str:
     bottom = top + _PLOT_HEIGHT
     rules, labels = [], []
     for tick, label in zip(up.ticks, up.labels, strict=True):
@@ -123,7 +129,7 @@ def _grid(across: _Axis, up: _Axis, top: int) -> str:
     return (
         f'<g class="axes" stroke="currentColor">{"".join(rules)}'
         f'<line y1="{top}" y2="{bottom}"/><line x2="100%" y1="{bottom}" y2="{bottom}"/></g>'
-        f'<g text-anchor="middle">{"".join(labels)}<text x="50%" y="{bottom + 40}">time (s)</text></g>'
+        f'<g text-anchor="middle">{"".join(labels)}<text x="50%" y="{bottom + 40}">{title}</text></g>'
     )
 
 

@@ -14,7 +14,7 @@ def as_csv(chart: Chart) -> bytes:
     """One row for each point. The byte-order mark tells Excel that it is UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["series", "time", "value"])
+    writer.writerow(["series", chart.across, "value"])
     for name, points in chart.lines.items():
         writer.writerows(
             (_as_text(name), *(formatted(number).removesuffix(".0") for number in each)) for each in points

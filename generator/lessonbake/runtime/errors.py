@@ -4,10 +4,11 @@ import os
 import re
 import traceback
 
-import bugbot
+from lessonbake.runtime import simulators
 from lessonbake.runtime.spelling import did_you_mean
 
 _LONGEST_MESSAGE = 2_000
+_USUAL_MODULES = ("math", "numpy", "random", "statistics", "time")
 NO_INPUT = "input() has no line left to read"
 
 
@@ -28,7 +29,7 @@ def readers_advice(error: BaseException) -> str:
         return "Your program asks for more input than the task gives it."
     if isinstance(error, ModuleNotFoundError):
         otherwise = "In the browser, there are only most of Python's own modules, and those that this page uses."
-        return did_you_mean(error.name or "", ["bugbot", "math", "numpy", "random", "statistics", "time"], otherwise)
+        return did_you_mean(error.name or "", [*simulators.packages(), *_USUAL_MODULES], otherwise)
     return advice(error)
 
 
@@ -41,17 +42,17 @@ def advice(error: BaseException) -> str:
         return "Put it in an `async def main():`, and call `asyncio.run(main())`."
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-        of_robot = "If you mean the robot's, start with `from bugbot import *`." * (error.name in bugbot.__all__)
+        of_simulator = " ".join(filter(None, (each.advice_on(error.name) for each in simulators.installed())))
         if error.name == "display":
             return "Start with `from lessonbake import display`."
-        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_robot)
+        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_simulator)
     if isinstance(error, AttributeError) and error.name:
         return did_you_mean(error.name, dir(error.obj))
     if isinstance(error, ModuleNotFoundError) and error.name:
         helpers = [name.removesuffix(".py") for name in os.listdir() if name.endswith(".py")]
         return did_you_mean(
             error.name,
-            [*helpers, "bugbot", "lessonbake", "matplotlib", "numpy"],
+            [*helpers, *simulators.packages(), "lessonbake", "matplotlib", "numpy"],
             f"Install it in the environment that lessonbake runs in, or put `{error.name}.py` beside the page.",
         )
     if isinstance(error, FileNotFoundError) and isinstance(error.filename, str):

@@ -10,10 +10,10 @@ from typing import Any, TextIO
 
 from lessonbake.runtime import errors
 from lessonbake.runtime.records import Mark
+from lessonbake.runtime.simulators import Unrecorded
 from lessonbake.runtime.source import Source
-from lessonbake.runtime.spelling import did_you_mean
+from lessonbake.runtime.spelling import nearest
 
-ROBOT_SECONDS = 600  # so that an endless loop of driving gets its feedback at once
 _FILE = "<mark>"
 _MOST_NAMED = 3
 _NOT_YET = "Read the task again, and compare it with what your program does."
@@ -51,15 +51,18 @@ class _Variables:
 
     def __getattr__(self, name: str) -> object:
         if name not in self.__variables:
-            near = did_you_mean(name, self.__variables).replace("Did you mean", "Is it the one that you called")
-            raise _Lacking(f"Your program needs to define `{name}`, outside any function. {near}".strip())
+            hint = f" Is it the one that you called `{near}`?" if (near := nearest(name, self.__variables)) else ""
+            raise _Lacking(f"Your program needs to define `{name}`, outside any function.{hint}")
         self.__used[name] = self.__variables[name]
         return self.__used[name]
 
 
-class _NoRobot:
+class _Missing:
+    def __init__(self, record: Unrecorded) -> None:
+        self.__feedback = record.feedback
+
     def __getattr__(self, name: str) -> object:
-        raise _Lacking("Your program has no robot yet. Start it with `from bugbot import *` and `connect()`.")
+        raise _Lacking(self.__feedback)
 
 
 def mark(
@@ -69,13 +72,12 @@ def mark(
     records: Mapping[str, object],
     source: Source,
 ) -> Mark:
-    """`records` are the program's `printed`, `plots` and `robot`, of which the last may be None."""
+    """`records` are what the program `printed`, and what its simulators tell."""
     used: dict[str, object] = {}
     namespace = {
-        **records,
+        **{name: _Missing(each) if isinstance(each, Unrecorded) else each for name, each in records.items()},
         "__builtins__": builtins,
         "__name__": "mark",
-        "robot": records["robot"] or _NoRobot(),
         "program": _Variables(variables, used),
         "solution": SimpleNamespace(**{name: pickle.loads(data) for name, data in solution.items()}),
     }

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 from html import escape
 
-from lessonbake.runtime import chart, chart_csv, replay
+from lessonbake.runtime import chart, chart_csv
 from lessonbake.runtime.records import Chart, Output, Picture, Replay, Rich, Table, Text, Traceback
 
 DOWNLOAD_DATA = "Chart data (CSV)"
@@ -33,8 +33,8 @@ class Painter:
             case Chart():
                 svg = chart.as_svg(output, alt or chart.describe(output), next(self._prefixes))
                 return f'<div class="plot">{svg}</div>\n' + self._data_link(output)
-            case Replay(scene):
-                return replay.as_html(scene, next(self._prefixes), alt) + "\n"
+            case Replay():
+                return output.as_html(next(self._prefixes), alt) + "\n"
 
     def _picture(self, picture: Picture, alt: str) -> str:
         size = f' width="{picture.size[0]}" height="{picture.size[1]}"' if picture.size else ""

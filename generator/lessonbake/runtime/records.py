@@ -3,7 +3,10 @@
 All are plain values. None holds a page's line numbers or a path of this machine, so moving prose changes none.
 """
 
+import pickle
+from abc import ABC, abstractmethod
 from array import array
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal
@@ -47,6 +50,16 @@ class Marking:
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """What is wanted of a program, besides its outputs and the answers to its questions."""
+
+    variables: frozenset[str] = frozenset()  # as plain data, at its end
+    numbers: bool = False  # at each step's end, to match against numbers typed in the prose
+    reads: bool = False  # with its small plain data, so that the result can be cached
+    first_format: bool = False  # its charts as a lock of format 1 holds them
+
+
+@dataclass(frozen=True)
 class Job:
     """A program as it is run."""
 
@@ -54,16 +67,20 @@ class Job:
     folder: str  # the page's, relative to content/
     seed: int
     timeout: float
-    world: str
+    world: str  # empty for the simulator's usual one
     language: str
-    keep: frozenset[str] = frozenset()  # the variables that quotes want as plain data
+    wanted: Wanted = Wanted()
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
-    lists_numbers: bool = False  # at each step's end, to match against numbers typed in the prose
-    has_first_format_lock: bool = False  # so its charts are also wanted as such a lock holds them
-    is_for_cache: bool = False  # note what it reads, and keep its small plain data
-    is_rerun: bool = False  # run only for its one question, which may therefore disturb it
-    is_readers: bool = False  # so its errors are worded for a reader, and it need not end as the author said
+    written_by: Literal["author", "reader"] = "author"  # for whom its errors are worded
     marking: Marking | None = None
+
+    def asking(self, questions: Mapping[int, Iterable[Question]], variables: Iterable[str]) -> "Job":
+        """With only those questions, by step, and those variables wanted."""
+        steps = tuple(replace(step, questions=tuple(questions.get(index, ()))) for index, step in enumerate(self.steps))
+        return replace(self, steps=steps, wanted=replace(self.wanted, variables=frozenset(variables)))
+
+    def wanting(self, **wanted: Any) -> "Job":
+        return replace(self, wanted=replace(self.wanted, **wanted))
 
     def unseen(self) -> "Job":
         return replace(self, steps=tuple(replace(step, draws=False) for step in self.steps))
@@ -139,16 +156,23 @@ class Rich:
 
 @dataclass(frozen=True)
 class Chart:
-    """The simulator's `plot()` lines, as (time, value) points."""
+    """Lines of (x, y) points, which are drawn in the page's own colours."""
 
     lines: dict[str, list[tuple[float, float]]]
+    across: str  # what x is
+    unit: tuple[str, str]  # of x: its symbol, and its name
 
 
-@dataclass(frozen=True)
-class Replay:
-    """The mat from above, as `bugbot.host.scene` gives it."""
+class Replay(ABC):
+    """What happened in a simulation, as its simulator draws it."""
 
-    scene: dict[str, Any]
+    @abstractmethod
+    def as_html(self, prefix: str, alt: str | None) -> str:
+        """`prefix` starts each id, and is unique on the page."""
+
+    @abstractmethod
+    def contents(self) -> Contents:
+        """All that it shows, for a lock."""
 
 
 Output = Text | Traceback | Picture | Table | Rich | Chart | Replay
@@ -196,14 +220,23 @@ class Frame:
 
 @dataclass(frozen=True)
 class Failure:
-    step: int
+    """A program that is `late` has frames that show only where it happened to be. A `quote`'s answer says the same."""
+
+    kind: Literal["raised", "late", "stopped", "quote"]
     message: str
-    advice: str = ""
+    advice: str = ""  # that is particular to it
     frames: tuple[Frame, ...] = ()  # outermost first
+    error: str = ""  # the name of what was raised
     missing_name: str | None = None
     missing_file: str = ""  # as the program spelt it
-    is_at_last_frame: bool = True  # False when the frames show only where it happened to be
-    is_questions_fault: bool = False  # whose answer says the same
+    step: int = 0
+
+    def advice_for(self, owner: Literal["block", "task"]) -> str:
+        """For an author, whose options go on that."""
+        if self.kind == "late":
+            return f"Look for a loop that never ends. If it needs longer, give the {owner} `timeout=SECONDS`."
+        to_show = f" To show readers the error, add `raises={self.error}`." if owner == "block" and self.error else ""
+        return self.advice or f"Mend that line.{to_show}"
 
 
 @dataclass(frozen=True)
@@ -264,11 +297,16 @@ class Result:
     failure: Failure | None = None
     reads: Reads = Reads()
     mark: Mark | None = None
+    records: frozenset[str] = frozenset()  # the names of what its simulators can tell
     written: dict[str, WrittenFile] = field(default_factory=dict)  # by path in content/
+    why_run: str | None = ""  # None if it came from the cache
 
-    @property
-    def printed(self) -> str:
-        return "".join(output.text for step in self.steps for output in step.outputs if isinstance(output, Text))
+    def plain_data(self, name: str) -> bytes | Refusal | None:
+        """Of a variable or a record that was wanted, or of the text that it `printed`."""
+        if name != "printed":
+            return self.kept.get(name)
+        texts = (output.text for step in self.steps for output in step.outputs if isinstance(output, Text))
+        return pickle.dumps("".join(texts))
 
 
 # A running program tells its host of these, and of each Output and Failure, as they happen.
@@ -276,10 +314,7 @@ class Result:
 
 @dataclass(frozen=True)
 class StepEnded:
-    names: frozenset[str]
-    numbers: dict[str, float]
-    data: dict[str, bytes]
-    files: frozenset[str] = frozenset()
+    result: StepResult  # without its outputs and answers, which are events of their own
 
 
 @dataclass(frozen=True)
@@ -297,6 +332,7 @@ class Answered:
 class Finished:
     kept: dict[str, bytes | Refusal]
     mark: Mark | None = None
+    records: frozenset[str] = frozenset()
     saved_charts: dict[bytes, Contents] = field(default_factory=dict)  # by the SHA-256 of each file
 
 

@@ -100,5 +100,12 @@ class Source:
             waiting += [linked for linked in (part.__cause__, part.__context__, *(part.exceptions or ())) if linked]
         return "".join(described.format())
 
+    def format_warning(
+        self, message: Warning | str, category: type[Warning], filename: str, lineno: int, line: str | None = None
+    ) -> str:
+        """As Python words it, but quoting only lines that the page shows."""
+        shown = self.shown_line(filename, lineno).strip()
+        return f"{filename}:{lineno}: {category.__name__}: {message}\n" + (f"  {shown}\n" if shown else "")
+
     def shown_line(self, file: str, line: int) -> str:
         return linecache.getline(file, line).rstrip() if file == self.path else ""

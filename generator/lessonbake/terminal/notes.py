@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lessonbake.commands.outcome import Outcome
+from lessonbake.pipeline.outcome import Outcome
 from lessonbake.problems import in_order
 
 _MOST_PLACES = 3

@@ -9,7 +9,7 @@ import click
 import msgspec
 from msgspec import Struct
 
-from lessonbake.commands.outcome import Outcome
+from lessonbake.pipeline.outcome import Outcome
 from lessonbake.problems import in_order
 from lessonbake.read.paths import is_page
 from lessonbake.terminal.notes import notes

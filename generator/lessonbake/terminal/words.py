@@ -1,6 +1,6 @@
 """Counts, in words."""
 
-from lessonbake.commands.outcome import Outcome
+from lessonbake.pipeline.outcome import Outcome
 
 
 def count(number: int, noun: str) -> str:

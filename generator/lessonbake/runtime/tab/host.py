@@ -15,21 +15,18 @@ from lessonbake.runtime.program import RunningProgram
 from lessonbake.runtime.records import (
     Answer,
     Answered,
-    Asking,
     Event,
-    Failure,
-    Finished,
     Job,
     Output,
     Result,
     StepEnded,
-    StepResult,
     Text,
     Traceback,
 )
 from lessonbake.runtime.source import Source
 from lessonbake.runtime.tab.messages import Reply
 from lessonbake.runtime.terminal import as_on_screen
+from lessonbake.runtime.transcript import Transcript
 
 _PROJECT = "/project"  # where the worker puts the page's files
 _T = TypeVar("_T")
@@ -90,60 +87,45 @@ class _Host:
         os.makedirs(self._folder, exist_ok=True)
         os.chdir(self._folder)
         self._source = Source(job.steps, _PROJECT)
-        self._steps: list[StepResult] = []
-        self._outputs: list[Output] = []
-        self._result: Result | None = None
+        self._transcript = Transcript(job)
         self._is_waiting = False
 
     def run(self) -> Result | None:
         self._begin_step()
         RunningProgram(self._job, self._source, self).run()
-        return self._result
-
-    @property
-    def _step(self) -> int:
-        return min(len(self._steps), len(self._job.steps) - 1)
+        return None if self._is_waiting else self._transcript.result()
 
     @property
     def _is_seen(self) -> bool:
-        is_marking = self._job.marking and len(self._steps) == len(self._job.steps)
-        return self._is_shown and self._job.steps[self._step].draws and not is_marking
+        transcript, steps = self._transcript, self._job.steps
+        is_marking = self._job.marking and len(transcript.steps) == len(steps)
+        return self._is_shown and steps[min(len(transcript.steps), len(steps) - 1)].draws and not is_marking
 
     def _begin_step(self) -> None:
         self._tab.bridge.take_printed()
         self._tab.bridge.stream(self._is_seen)
-        if self._is_shown and len(self._steps) < len(self._job.steps):
-            self._tab.post({"type": "block", "block": self._step})
+        if self._is_shown and len(self._transcript.steps) < len(self._job.steps):
+            self._tab.post({"type": "block", "block": self._transcript.step})
 
     def report(self, event: Event) -> None:
-        if self._is_waiting or isinstance(event, Asking):
+        if self._is_waiting or self._transcript.ending:
             return
-        if isinstance(event, Answered):
-            self._steps[-1].answers[event.question] = event.answer
-            self._tab.bridge.take_printed()
-            return
-        if printed := self._tab.bridge.take_printed():
+        if (printed := self._tab.bridge.take_printed()) and not isinstance(event, Answered):
             self._show(Text(as_on_screen(printed)))
-        match event:
-            case StepEnded():
-                self._steps.append(StepResult(tuple(self._outputs), event.names, {}))
-                self._outputs = []
-                self._begin_step()
-            case Failure():
-                self._result = Result(tuple(self._steps), {}, event)
-            case Finished():
-                last = [replace(step, outputs=(*step.outputs, *self._outputs)) for step in self._steps[-1:]]
-                self._result = Result((*self._steps[:-1], *last), event.kept, mark=event.mark)
-            case _:
-                self._show(event)
+        if isinstance(event, Output):
+            self._show(event)
+            return
+        self._transcript.add(event)
+        if isinstance(event, StepEnded):
+            self._begin_step()
 
     def _show(self, output: Output) -> None:
         if isinstance(output, Text | Traceback):
             output = replace(output, text=output.text.replace(self._folder + "/", ""))
-        self._outputs.append(output)
+        self._transcript.add(output)
         if self._is_seen and isinstance(output, Text):
             self._tab.post({"type": "printed", "text": output.text})
-        elif self._is_seen:
+        elif self._is_seen and not self._transcript.ending:
             html, caption = self._tab.painter.as_html(output), getattr(output, "caption", None)
             self._tab.post({"type": "output", "html": html, "caption": caption})
 
@@ -164,7 +146,7 @@ class _Host:
 
         self._show(Text(as_on_screen(self._tab.bridge.take_printed())))
         self._is_waiting = True
-        self._tab.post({"type": "input", "block": self._step})
+        self._tab.post({"type": "input", "block": self._transcript.step})
         self._tab.bridge.stream(False)
         monitoring: Any = vars(sys)["monitoring"]  # which the browser's Python has, though the build's may not
         monitoring.use_tool_id(monitoring.DEBUGGER_ID, "input")

@@ -4,7 +4,7 @@ import base64
 from dataclasses import replace
 from typing import Any, TypedDict
 
-from lessonbake.runtime.records import Job, Question, Step
+from lessonbake.runtime.records import Job, Question, Step, Wanted
 
 Json = dict[str, Any]
 Swaps = list[list[str]]  # each a name and a literal
@@ -64,7 +64,7 @@ def question_from(data: Json) -> Question:
 def job_from(data: Json) -> Job:
     """The reverse of `msgspec.to_builtins`, which the browser lacks, for a job with nothing given and no marking."""
     steps = (replace(Step(**step), questions=tuple(map(question_from, step["questions"]))) for step in data["steps"])
-    return replace(Job(**data), steps=tuple(steps), keep=frozenset(data["keep"]))
+    return replace(Job(**data), steps=tuple(steps), wanted=Wanted(frozenset(data["wanted"]["variables"])))
 
 
 def bytes_from(data: dict[str, str]) -> dict[str, bytes]:

@@ -1,12 +1,11 @@
 """Work out a page's quotes and claims again, from the reader's versions of its programs."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from lessonbake.runtime.answers import job_for_mixing
-from lessonbake.runtime.assignments import swapped, top_level_assignments
+from lessonbake.runtime.assignments import assignments_to, swapped
 from lessonbake.runtime.records import Answer, Job, Question, Result, Value, Verdict
 from lessonbake.runtime.tab.host import Tab
 from lessonbake.runtime.tab.messages import ClaimAnswer, QuoteAnswer
@@ -30,11 +29,7 @@ class LiveProse:
 
     def asking(self, program: int, job: Job) -> Job:
         """The job, with all that the quotes want of it."""
-        return self._asking((program, ()), job)
-
-    def _asking(self, key: _Key, job: Job) -> Job:
-        steps = (replace(step, questions=tuple(self._questions[key][index])) for index, step in enumerate(job.steps))
-        return replace(job, steps=tuple(steps), keep=frozenset(self._keep[key]))
+        return job.asking(self._questions[program, ()], self._keep[program, ()])
 
     def follow(self, program: int, result: Result) -> None:
         """Posts first what the result can answer by itself, and then what needs variants and other programs."""
@@ -43,7 +38,9 @@ class LiveProse:
         if not result.failure:
             for key in [key for key in dict.fromkeys([*self._questions, *self._keep]) if key not in self._results]:
                 job = _with_swaps(self._job_of(key[0]), key[1])
-                self._results[key] = self._tab.run(self._asking(key, job.unseen())) if job else None
+                self._results[key] = (
+                    self._tab.run(job.unseen().asking(self._questions[key], self._keep[key])) if job else None
+                )
             self._post_those_ready(self._job_of(program))
 
     def _post_those_ready(self, like: Job) -> None:
@@ -71,7 +68,7 @@ class LiveProse:
         """Empty if there is none."""
         if not (result := self._results[key]) or result.failure:
             return b""
-        data = pickle.dumps(result.printed) if variable == "printed" else result.kept.get(variable)
+        data = result.plain_data(variable)
         return data if isinstance(data, bytes) else b""
 
 
@@ -83,12 +80,7 @@ def _with_swaps(job: Job, swaps: tuple[tuple[str, ...], ...]) -> Job | None:
     """None if an edit has left a name without its one plain assignment."""
     steps = list(job.steps)
     for name, value in swaps:
-        found = [
-            (index, assignment)
-            for index, step in enumerate(steps)
-            for assignment in top_level_assignments(step.code)
-            if assignment.name == name
-        ]
+        found = assignments_to(name, [step.code for step in steps])
         if len(found) != 1 or not found[0][1].is_plain:
             return None
         index, assignment = found[0]

@@ -1,12 +1,12 @@
 """Do what the page asks: run a program, or run or check a task."""
 
-import ast
 import importlib
 import json
 from contextlib import suppress
 from dataclasses import replace
 
-from lessonbake.runtime.assignments import parse
+from lessonbake.runtime import simulators
+from lessonbake.runtime.imported import modules_in, package_of
 from lessonbake.runtime.marking import never_ended
 from lessonbake.runtime.records import Job, Marking, Result
 from lessonbake.runtime.tab.host import Bridge, Tab, as_text
@@ -23,18 +23,15 @@ def with_packages(text: str) -> str:
     edits: list[Edit | None] = []
     if request["type"] != "run job":
         edits = request["edits"] if request["type"] == "run program" else [request["edit"]]
-    for code in (code for edit in edits if edit for code in edit["codes"] if "import" in code):
-        with suppress(SyntaxError, ValueError):
-            for node in ast.walk(parse(code)):
-                names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-                names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
-                request["packages"] += [name.partition(".")[0] for name in names]
+    codes = (code for edit in edits if edit for code in edit["codes"])
+    request["packages"] += [package_of(module) for code in codes for module in modules_in(code)]
     return json.dumps({**request, "packages": sorted({*request["packages"]} - _ACT_WHEN_IMPORTED)})
 
 
 def handle(bridge: Bridge, text: str) -> None:
     """Nothing here runs a reader's code, except in a fork. So what it imports stays loaded, and stays clean."""
     request: Request = json.loads(text)
+    simulators.installed()
     for package in request["packages"]:
         with suppress(Exception):  # the program's own import reports it, at its line
             importlib.import_module(_ALSO_LOADED.get(package, package))
@@ -53,7 +50,7 @@ def handle(bridge: Bridge, text: str) -> None:
 
 def _edited(published: ProgramData | TaskData, edit: Edit | None) -> Job:
     """A `quiet` block shows its output once it has been edited."""
-    job = replace(job_from(published["job"]), is_readers=True)
+    job = replace(job_from(published["job"]), written_by="reader")
     if not edit:
         return job
     steps = (

@@ -9,10 +9,11 @@ import itertools
 import math
 from array import array
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from lessonbake.runtime.records import Column, Contents, Series
+from lessonbake.runtime.records import Column, Contents, Replay, Series
 
 Scene = dict[str, Any]
 Point = Sequence[float]
@@ -43,6 +44,17 @@ _COLOURS = {  # the LED's name for each, and the theme's nearest
 }
 _THEME_COLOURS = dict(_COLOURS.values())
 _BOTTOM_TO_TOP = ("zone", "line", "wall", "box", "post", "blob", "tag")
+
+
+@dataclass(frozen=True)
+class MatReplay(Replay):
+    scene: Scene  # as `bugbot.host.scene` gives it
+
+    def as_html(self, prefix: str, alt: str | None) -> str:
+        return as_html(self.scene, prefix, alt)
+
+    def contents(self) -> Contents:
+        return _contents(self.scene)
 
 
 class _Map:
@@ -136,9 +148,7 @@ def describe(scene: Scene) -> str:
     return " ".join(sentences)
 
 
-def contents_of_scene(scene: Scene) -> Contents:
-    """All that the replay shows, for a lock."""
-
+def _contents(scene: Scene) -> Contents:
     def series(name: str, rows: Sequence[Point], *names: str) -> Series:
         return Series(
             "", name, tuple(Column(each, array("d", (row[at] for row in rows))) for at, each in enumerate(names))

@@ -1,0 +1,111 @@
+"""One command's way through a project. Each stage runs whatever the ones before it found, so all problems are told."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from lessonbake.cache.results import Executor
+from lessonbake.figures.gather import Figures, gather_figures, prove_tasks
+from lessonbake.figures.plan import Plan, Run
+from lessonbake.layout import CONTENT
+from lessonbake.locks.record import PageRecord, record_of
+from lessonbake.pipeline.outcome import Outcome, Progress
+from lessonbake.pipeline.selection import paths_meant
+from lessonbake.problems import Problem
+from lessonbake.read.model import Page
+from lessonbake.read.paths import is_page
+from lessonbake.read.site import read_site
+from lessonbake.render.outlines import Outline, outline_of
+from lessonbake.render.site import SiteRenderer, linked_files
+from lessonbake.render.theme import Theme
+from lessonbake.runtime.records import Job, Result
+
+
+class Execution(Struct, frozen=True):
+    run: Run | None  # None for the job that answers quotes which name several programs
+    job: Job
+    result: Result
+
+
+class Batch(Struct, frozen=True):
+    """Some pages, and what came of running them."""
+
+    plan: Plan
+    results: dict[Run, Result]
+    figures: dict[str, Figures]  # by the page's path
+    executions: dict[str, list[Execution]]  # likewise: all that each page rests on
+    problems: list[Problem]
+
+    def records(self) -> list[PageRecord]:
+        return [record_of(page, self.figures[page.path]) for page in self.plan.pages]
+
+
+class Pipeline:
+    def __init__(self, project: Path, executor: Executor, progress: Progress, with_drafts: bool = False) -> None:
+        """Reads the site's settings and its list of pages. Each page is parsed when it is first wanted."""
+        self.project, self.executor, self.progress, self.outcome = project, executor, progress, Outcome()
+        self.meanwhile: Callable[[], None] = lambda: None  # work for the time that programs take
+        progress.begin("Reading pages")
+        self.site = read_site(project, self.outcome.problems, with_drafts)
+        executor.follow(self.site, self.outcome.problems)
+
+    def select(self, named: Sequence[Path]) -> list[Page]:
+        """The pages that were named, or else all. Other pages' problems are dropped. Raises WrongCall."""
+        paths, problems = list(self.site.pages), self.outcome.problems
+        if named:
+            files = {f"{CONTENT}/{path}" for name in named for path in paths_meant(self.project, self.site, name)}
+            paths = [path for path in paths if f"{CONTENT}/{path}" in files]
+            problems[:] = [problem for problem in problems if problem.file in files or not is_page(problem.file)]
+        self.outcome.pages = len(paths)
+        return [self.site.pages[path] for path in paths]
+
+    def execute(self, activity: str, trials: Sequence[tuple[Run, Job]]) -> list[Result]:
+        self.progress.begin(activity, len(trials))
+        jobs, paths = [job for _, job in trials], [run.page.path for run, _ in trials]
+        results = self.executor.run(jobs, lambda index, _: self.progress.advance(paths[index]), self.meanwhile)
+        self.outcome.programs_run += sum(result.why_run is not None for result in results)
+        return results
+
+    def bake(self, pages: Sequence[Page], stage: str = "", numbers: bool = False) -> Batch:
+        """`stage` follows the name of each activity. With `numbers`, results list the programs' numbers."""
+        problems: list[Problem] = []
+        plan = Plan(self.site, problems, pages)
+        executions: dict[str, list[Execution]] = defaultdict(list)
+
+        def run_trials(trials: Sequence[tuple[Run, Job]]) -> list[Result]:
+            results = self.execute(f"Proving tasks{stage}", trials)
+            for (run, job), result in zip(trials, results, strict=True):
+                executions[run.page.path].append(Execution(run, job, result))
+            return results
+
+        jobs = dict(zip(plan.runs, plan.jobs(numbers), strict=True))
+        results = dict(zip(jobs, self.execute(f"Running programs{stage}", [*jobs.items()]), strict=True))
+        for page in pages:
+            executions[page.path] += [Execution(run, jobs[run], results[run]) for run in plan.runs_for(page)]
+        figures = gather_figures(plan, results, self.executor.run, problems)
+        for path, own in figures.items():
+            executions[path] += [Execution(None, job, result) for job, result in own.mixing]
+        prove_tasks(plan, results, figures, run_trials, problems)
+        return Batch(plan, results, figures, executions, problems)
+
+    def proofread(self, figures: dict[str, Figures]) -> list[Problem]:
+        """Renders those pages only for what that finds: broken links, bad TeX, a faulty template."""
+        site = self.site
+
+        @functools.cache
+        def find_outline(path: str) -> Outline:
+            return outline_of(site.pages[path], figures.get(path) or Figures({}, {}), site.settings.say)
+
+        renderer = SiteRenderer(site, Theme(self.project), find_outline)
+        problems, files = list(renderer.branding.problems), {}
+        for path, own in figures.items():
+            rendered = renderer.page(site.pages[path], own)
+            files[path] = renderer.files_of(rendered, own)
+            problems += rendered.problems
+        linked = linked_files(site, renderer.branding, files, problems)
+        # The theme's own pages list every page, and a check of a few should not read all.
+        shared = renderer.shared_files(linked, problems) if len(figures) == len(site.pages) else {}
+        return [*problems, *renderer.clashes(shared, files.values(), linked)]
