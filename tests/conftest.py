@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from driver import COMMAND, Project
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from sample import hosted, our_content
 
 
@@ -18,6 +18,7 @@ def project(tmp_path):
 def browser():
     if not (chromium := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    expect.set_options(timeout=60_000)  # for Python's first start, on a busy machine
     with sync_playwright() as playwright:
         # Chromium would load its address bar's pop-ups for each context, which takes four times as long as the context.
         unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)  # Python's first start, on a busy machine
-
 
 class Block:
     def __init__(self, page, name):

@@ -109,4 +109,4 @@ def test_in_notebooks(project):
 
 def test_in_csv(project):
     labels = {row[0] for text in published(project, ".csv") for row in csv.reader(io.StringIO(text))}
-    assert labels == {"series", f"'{NAME}", f"'{ODD}", "?"}
+    assert labels == {"series", f"'{NAME}", "?"}  # only the robot's charts have a CSV
