@@ -12,6 +12,7 @@ STAGES = [
     "strings",
     "problems",
     "signatures",
+    "document",
     "read",
     "run",
     "figures",

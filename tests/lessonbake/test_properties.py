@@ -65,7 +65,7 @@ def read_and_render(text):
     site = Site(Path("content"), SiteSettings(), {page.path: page}, {}, frozenset(), frozenset(), {}, frozenset())
     Plan(site, problems, [page]).jobs()
     html = BodyRenderer(site, page, figures, Outlines(lambda _: outline_of(page, figures, str)), problems).render(
-        page.tokens
+        page.nodes
     )
     return page, html, problems
 

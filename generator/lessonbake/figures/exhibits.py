@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from markdown_it.token import Token
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lessonbake.document.nodes import Inline, ProgramCode
+from lessonbake.document.walk import walk
 from lessonbake.problems import Problem
 from lessonbake.read.model import Labelling, Page, Phrase, Place
 from lessonbake.runtime.records import Output, Replay, Rich, Table, Text, Traceback
@@ -20,7 +21,7 @@ class Exhibit(Struct, frozen=True):
 
     outputs: tuple[Output, ...]
     alt: Phrase | None = None
-    caption: list[Token] | str | None = None  # the fence's is Markdown; `display`'s is plain text
+    caption: tuple[Inline, ...] | str | None = None  # the block's has markup; `display`'s is plain text
     label: str | None = None
     kind: Kind = "Figure"
     number: int | None = None
@@ -37,7 +38,8 @@ def arrange(
     labellings = _by_block(page, outputs, problems)
     counts: Counter[Kind] = Counter()
     arranged = {}
-    for place in (place for token in page.tokens for place in token.meta.get("places", ()) if place in outputs):
+    code = (node for node in walk(page.nodes) if isinstance(node, ProgramCode)) if outputs else ()
+    for place in (place for node in code for place in node.places if place in outputs):
         exhibits = _grouped(outputs[place], labellings.get(place))
         for index, exhibit in enumerate(exhibits):
             if exhibit.caption is not None or exhibit.label:
@@ -52,7 +54,7 @@ def _is_visual(output: Output) -> bool:
 
 
 def _labelled(outputs: Sequence[Output]) -> list[int]:
-    """Which of them a fence's caption may belong to. A replay is one only where there is no other."""
+    """Which of them a block's caption may belong to. A replay is one only where there is no other."""
     visual = [index for index, output in enumerate(outputs) if _is_visual(output)]
     return [index for index in visual if not isinstance(outputs[index], Replay)] or visual
 
@@ -84,7 +86,7 @@ def _by_block(
 
 
 def _grouped(outputs: tuple[Output, ...], labelling: Labelling | None) -> list[Exhibit]:
-    """A fence's caption spans its figures, or else its tables, apart from those that `display` gave their own."""
+    """A block's caption spans its figures, or else its tables, apart from those that `display` gave their own."""
     alt, visual = labelling.alt if labelling else None, _labelled(outputs)
     exhibits = [
         Exhibit((output,), alt if index in visual else None, getattr(output, "caption", None), kind=_kind(output))

@@ -5,15 +5,16 @@ import bisect
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import assert_never
 
-from markdown_it.token import Token
 from msgspec import Struct
 
+from lessonbake.document import nodes as n
+from lessonbake.document.walk import outside_elements, walk
 from lessonbake.figures.plan import Run
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Place
 from lessonbake.read.options import PYTHON
-from lessonbake.read.page import read_body
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.formats import formatted
 from lessonbake.runtime.records import Result, Text
@@ -45,9 +46,7 @@ _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _IS_NO_COUNT = re.compile(rf"\w|[-–:/,]\d|[^\S\n]\d{{3}}\b|\s{_MONTH}|\s(?:confidence|credible|interval|level|CI\b)")
 _YEARS = range(1800, 2101)
 _MOST_SMALL, _MOST_DIGITS = 20, 20
-_HTML_TAG = re.compile(r"<(/?)([a-zA-Z]\w*)([^>]*)>")
-_EXEMPT_ELEMENTS = re.compile(r"a|code|kbd|pre|samp|script|style|math|svg|time|h[1-6]", re.IGNORECASE)
-_MARKER = re.compile(r"7357(\d+)\.7357")
+_EXEMPT_ELEMENTS = re.compile(r"a|code|kbd|pre|samp|script|style|math|svg|time|h[1-6]")
 _MOST_SUGGESTED = 4
 
 
@@ -76,22 +75,28 @@ def typed_numbers(page: Page, runs: Sequence[Run], results: Mapping[Run, Result]
     if not page.programs:
         return []
     literals = _literals(page)
-    found = [number for number in _NUMBER.finditer(page.body) if not _is_exempt(number, literals)]
-    fences = sorted(
+    spans = sorted(_prose(page.nodes), key=lambda span: span.start)
+    blocks = sorted(
         (block.fence, Place(position, index))
         for position, run in enumerate(runs)
         for index, block in enumerate(run.blocks)
     )
     counters = _counters(page)
-    typed = {number: each for number in found if (each := _judged(page, number, fences, counters, runs, results))}
-    return [typed[number] for number in _in_prose(page, list(typed))]
+    found = (each for each in _NUMBER.finditer(page.body) if _is_in(spans, each) and not _is_exempt(each, literals))
+    return [typed for number in found if (typed := _judged(page, number, blocks, counters, runs, results))]
+
+
+def _is_in(spans: Sequence[n.Span], number: re.Match[str]) -> bool:
+    before = bisect.bisect_right(spans, number.start("digits"), key=lambda span: span.start)
+    return before > 0 and number.end("digits") <= spans[before - 1].end
 
 
 def _literals(page: Page) -> set[float]:
     """Those in its code, in its fences of Python that do not run, and in its quotes."""
     codes = [block.code for program in page.programs for block in program.blocks]
     codes += [block.code for task in page.tasks for block in (task.starter, task.solution, task.mark)]
-    codes += [each.content for each in page.tokens if each.type == "fence" and each.info.strip().lower() in PYTHON]
+    examples = (node for node in walk(page.nodes) if isinstance(node, n.PlainCode))
+    codes += [example.code for example in examples if (example.language or "").lower() in PYTHON]
     codes += [f"({quote.question.expression}\n)" for quote in page.quotes if not quote.question.is_claim]
     literals = set()
     for code in codes:
@@ -138,51 +143,36 @@ def _significant(number: re.Match[str]) -> int:
     return len(number["digits"].replace(",", "").strip("0"))
 
 
-def _in_prose(page: Page, numbers: list[re.Match[str]]) -> list[re.Match[str]]:
-    """Tokens keep no columns. So each number is swapped for one that says which it is, and the page is read again."""
-    if not numbers:
-        return []
-    labels = [re.escape(label) for label in re.findall(r"^ {0,3}\[([^\]\n]+)\]:", page.body, re.MULTILINE)]
-    references = re.finditer(rf"\[(?:{'|'.join(labels)})\]", page.body, re.IGNORECASE) if labels else ()
-    in_references = {position for found in references for position in range(*found.span())}
-    pieces, position = [], 0
-    for index, number in enumerate(numbers):
-        if number.start() not in in_references:  # which must stay as they are, to match their definitions
-            pieces += [page.body[position : number.start("digits")], f"7357{index}.7357"]
-            position = number.end("digits")
-    marked = read_body(page.path, page.settings, "".join(pieces) + page.body[position:], [])
-    captions = [token for labelling in marked.labellings for token in labelling.caption or []]
-    indexes = {int(index) for text in _prose([*marked.tokens, *captions]) for index in _MARKER.findall(text)}
-    return [number for index, number in enumerate(numbers) if index in indexes]
-
-
-def _prose(tokens: Iterable[Token]) -> Iterator[str]:
+def _prose(nodes: Iterable[n.Node]) -> Iterator[n.Span]:
     """The text outside headings, links, claims, `.fixed`, code and TeX."""
-    depth = 0
-    elements: list[str] = []  # the exempt HTML elements that are open
-    for token in tokens:
-        if token.type.startswith(("heading_", "link_", "claim_")):
-            depth += token.nesting
-        elif token.type in ("html_block", "html_inline"):
-            markup = "".join(piece for piece in token.meta["pieces"] if isinstance(piece, str))
-            parts = _HTML_TAG.split(markup)
-            for text, closes, tag, attributes in zip(
-                *(([*parts, "", "", ""])[start::4] for start in range(4)), strict=True
-            ):
-                if not depth and not elements:
-                    yield text
-                if closes and elements[-1:] == [tag.lower()]:
-                    elements.pop()
-                elif not closes and (_EXEMPT_ELEMENTS.fullmatch(tag) or re.search(r"\bfixed\b", attributes)):
-                    elements.append(tag.lower())
-        elif not depth and not elements and token.type != "image":
-            yield from [token.content] if token.type == "text" else _prose(token.children or [])
+    flat = (each for node in nodes for each in (node.children if isinstance(node, n.Html) else [node]))
+    for node in outside_elements(flat, _is_exempt_element):
+        match node:
+            case n.Words() | n.RawHtml():
+                yield node.span
+            case n.Container():
+                yield from _prose(node.title + node.children)
+            case n.Paragraph() | n.Emphasis() | n.ProgramCode() | n.Html() | n.BlockQuote() | n.List() | n.ListItem():
+                yield from _prose(node.children)
+            case n.ProseTable() | n.TableRow() | n.Footnotes() | n.Footnote():
+                yield from _prose(node.children)
+            case n.Heading() | n.Link() | n.Image() | n.Claim() | n.CodeSpan() | n.Formula() | n.Quoted():
+                pass
+            case n.PlainCode() | n.TaskCode() | n.HtmlTag() | n.FootnoteMark() | n.LineBreak() | n.Divider():
+                pass
+            case _:
+                assert_never(node)
+
+
+def _is_exempt_element(tag: n.HtmlTag) -> bool:
+    markup = "".join(each.markup for each in tag.children[1:] if isinstance(each, n.RawHtml))
+    return bool(_EXEMPT_ELEMENTS.fullmatch(tag.name) or re.search(r"\bfixed\b", markup))
 
 
 def _judged(
     page: Page,
     number: re.Match[str],
-    fences: Sequence[tuple[int, Place]],
+    blocks: Sequence[tuple[int, Place]],
     counters: set[str],
     runs: Sequence[Run],
     results: Mapping[Run, Result],
@@ -190,8 +180,8 @@ def _judged(
     """None for a whole number that the programs did not compute, since prose is full of those."""
     body, start = page.body, number.start()
     line, column = body.count("\n", 0, start) + 1, start - body.rfind("\n", 0, start) - 1
-    above = bisect.bisect_right(fences, line, key=lambda fence: fence[0])
-    home = fences[above - 1][1] if above else None
+    above = bisect.bisect_right(blocks, line, key=lambda block: block[0])
+    home = blocks[above - 1][1] if above else None
     is_whole, wanted = not number["places"], number[0].replace("−", "-")
     matches = [
         (expression, quote, run)

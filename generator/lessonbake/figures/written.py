@@ -9,11 +9,13 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
+from lessonbake.document.nodes import Image, Link
+from lessonbake.document.walk import walk
 from lessonbake.figures.plan import Run
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
-from lessonbake.read.model import Link, Page
+from lessonbake.read.model import Page
 from lessonbake.runtime.records import MAX_WRITTEN_BYTES, Result, WrittenFile
 
 _Writers = Mapping[str, list[Run]]
@@ -57,19 +59,12 @@ def offered_files(
 
 
 def _linked(page: Page, written: Collection[str]) -> Iterator[tuple[str, int]]:
-    for link in _links(page):
+    for link in (node for node in walk(page.nodes) if isinstance(node, Link | Image)):
         with suppress(Slip, ValueError):  # which is reported when the link is followed
-            address = urlsplit(link.address)
+            address = urlsplit(link.address or "")
             if not (address.scheme or address.netloc):
                 path = paths.resolve(page.folder, unquote(address.path))
-                yield from [(path, link.line)] * (path in written and not paths.is_page(path))
-
-
-def _links(page: Page) -> Iterator[Link]:
-    waiting = [*page.tokens, *(token for labelling in page.labellings for token in labelling.caption or [])]
-    for token in waiting:
-        waiting += token.children or []
-        yield from (each for each in (token.meta.get("link"), *token.meta.get("pieces", ())) if isinstance(each, Link))
+                yield from [(path, link.span.line)] * (path in written and not paths.is_page(path))
 
 
 def _listed(page: Page, written: Collection[str]) -> Iterator[tuple[str, int]]:

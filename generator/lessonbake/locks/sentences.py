@@ -1,13 +1,12 @@
 """The sentence, or the row of a table, in which each of a page's quotes stands."""
 
-import itertools
 import re
 from collections.abc import Iterator
+from typing import assert_never
 
-from markdown_it.token import Token
-
+from lessonbake.document import nodes as n
+from lessonbake.document.walk import text_of, text_of_html, walk
 from lessonbake.read.model import Page, Phrase, Quote
-from lessonbake.read.prose import as_phrase
 
 _QUOTE = "\ufdd0"  # stands for a quote while the text is split
 _BETWEEN_SENTENCES = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))(?<!\be\.g\.)(?<!\bi\.e\.)\s+(?=[^\sa-z])")
@@ -25,41 +24,30 @@ def sentences_of(page: Page) -> dict[Quote, Phrase]:
 
 
 def _passages(page: Page) -> Iterator[Phrase]:
-    row: list[Phrase] | None = None
-    for token in page.tokens:
-        if token.type == "tr_open":
-            row = []
-        elif token.type == "tr_close":
-            yield tuple(itertools.chain.from_iterable((*cell, " | ") for cell in row or []))[:-1]
-            row = None
-        elif row is not None and token.type == "inline":
-            row.append(_words(token))
-        else:
-            yield _words(token)
-        yield from _aside(token)
+    """A quote belongs to the first that holds it."""
+    for node in walk(page.nodes, not_into=(n.ProgramCode,)):
+        match node:
+            case n.TableRow():
+                yield tuple(piece for cell in node.children for piece in (" | ", *text_of(cell.children, _address)))[1:]
+            case n.Paragraph() | n.Heading() | n.Formula():
+                yield text_of(node.children, _address)
+            case n.Container() | n.Link() | n.Image():
+                yield text_of(node.title, _address)
+            case n.Html() | n.HtmlTag():
+                yield text_of_html(node)
+            case n.Words() | n.LineBreak() | n.Quoted() | n.Claim() | n.Emphasis() | n.CodeSpan() | n.FootnoteMark():
+                pass
+            case n.List() | n.ListItem() | n.BlockQuote() | n.ProseTable() | n.Footnotes() | n.Footnote():
+                pass
+            case n.RawHtml() | n.Divider() | n.PlainCode() | n.ProgramCode() | n.TaskCode():
+                pass
+            case _:
+                assert_never(node)
     for labelling in page.labellings:
-        yield from (labelling.alt or (), as_phrase(labelling.caption or []))
+        yield from (labelling.alt or (), text_of(labelling.caption or ()))
     yield from (page.title, page.description)
 
 
-def _words(token: Token) -> Phrase:
+def _address(node: n.Inline) -> str | None:
     """An empty link stands as its address."""
-    children = []
-    for before, child in itertools.pairwise([token, *(token.children or [])]):
-        if (before.type, child.type) == ("link_open", "link_close"):
-            children.append(Token("text", "", 0, content=f"[{before.attrs['href']}]"))
-        children.append(child)
-    return as_phrase([token.copy(children=children)])
-
-
-def _aside(token: Token) -> Iterator[Phrase]:
-    """Quotes in raw HTML and in links' titles."""
-    for each in (token, *(token.children or [])):
-        yield each.meta.get("title", ())
-        pieces = [piece for piece in each.meta.get("pieces", ()) if isinstance(piece, str | Quote)]
-        merged = (list(run) for _, run in itertools.groupby(pieces, type))
-        yield tuple(
-            piece
-            for run in merged
-            for piece in (run if isinstance(run[0], Quote) else [re.sub("<[^<>]*>", " ", "".join(map(str, run)))])
-        )
+    return f"[{node.address}]" if isinstance(node, n.Link) and not node.children else None

@@ -2,10 +2,13 @@
 
 import re
 
+from lessonbake.document.nodes import PlainCode
+from lessonbake.document.walk import walk
 from lessonbake.problems import Problem
-from lessonbake.read.options import read_info, task_role
+from lessonbake.read.excerpt import Excerpt
+from lessonbake.read.formats import read_document
 from lessonbake.read.paths import is_page
-from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.read.settings import SiteSettings
 
 # Not `=======`, which also underlines a heading.
 _MARKER = re.compile(r"^(?:<{7}|\|{7}(?= \w)|>{7})(?= |\r?$)", re.MULTILINE)
@@ -19,21 +22,17 @@ def merge_conflicts(file: str, text: str) -> list[Problem]:
     examples = set[int]()
     if is_page(file):
         advice += " To show them as an example, put them in a fence that does not run."
-        examples = _example_lines(text)
+        examples = _example_lines(file, text)
     problems, is_open = [], False
-    for index, line in enumerate(text.split("\n")):
-        if (marker := _MARKER.match(line)) and index not in examples:
+    for number, line in enumerate(text.split("\n"), 1):
+        if (marker := _MARKER.match(line)) and number not in examples:
             if not is_open or line[0] == "<":
-                problems.append(Problem(file, index + 1, "a merge left a conflict here", advice, marker[0]))
+                problems.append(Problem(file, number, "a merge left a conflict here", advice, marker[0]))
             is_open = line[0] != ">"
     return problems
 
 
-def _example_lines(text: str) -> set[int]:
-    return {
-        line
-        for token in lesson_markdown().parse(text, {})
-        if token.type == "fence" and token.map
-        if not (read_info(token.info)[0] or task_role(token.info) or token.info.strip() == "math")
-        for line in range(*token.map)
-    }
+def _example_lines(file: str, text: str) -> set[int]:
+    _, nodes = read_document(Excerpt.of_file(file, text, []), SiteSettings())
+    spans = (node.span for node in walk(nodes) if isinstance(node, PlainCode) and node.language is not None)
+    return {span.line + index for span in spans for index in range(text.count("\n", span.start, span.end - 1) + 1)}

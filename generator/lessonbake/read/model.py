@@ -3,16 +3,17 @@
 import posixpath
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
-from markdown_it.token import Token
 from msgspec import Struct
 
+from lessonbake.document.code import Block as Block
+from lessonbake.document.code import Phrase as Phrase
+from lessonbake.document.code import Place as Place
+from lessonbake.document.code import Quote as Quote
+from lessonbake.document.nodes import Heading, Inline, Standalone
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
-from lessonbake.read.options import BlockOptions
 from lessonbake.read.settings import PageSettings, SiteSettings
-from lessonbake.runtime.records import Question
 
 
 def address_of(path: str) -> str:
@@ -20,42 +21,6 @@ def address_of(path: str) -> str:
     stem = posixpath.splitext(path)[0]
     address = posixpath.dirname(path) if posixpath.basename(stem).lower() == "index" else stem
     return address and address + "/"
-
-
-class Place(NamedTuple):
-    """A block, by its position among a page's programs."""
-
-    program: int
-    block: int
-
-
-class Quote(Struct, frozen=True):
-    """A quote, or the test of a claim."""
-
-    source: str  # as typed
-    question: Question
-    inside: str | None  # what follows `in`
-    line: int
-    home: Place | None  # where its bare names are looked up, unless it says `in`
-    words: str = ""  # those that a claim stands behind
-
-
-Phrase = tuple[str | Quote, ...]
-"""Text with quotes in it."""
-
-
-class Link(Struct, frozen=True):
-    address: str  # percent-encoded
-    line: int
-
-
-class Block(Struct, frozen=True):
-    code: str
-    lines: tuple[int, ...]  # the page's line for each line of code
-    fence: int  # the page's line on which the fence that shows it opens
-    options: BlockOptions
-    changed: frozenset[int] = frozenset()  # the lines of code, from 0, that `like=` swapped in
-    changed_names: tuple[str, ...] = ()
 
 
 class Program(Struct, frozen=True):
@@ -91,30 +56,23 @@ class Task(Struct, frozen=True):
 
 
 class Labelling(Struct, frozen=True):
-    """A fence's `alt=`, `caption=` and `label=`. They belong to the last of its blocks that shows a figure or table."""
+    """A block's `alt=`, `caption=` and `label=`. With `like=`, they go to the last copy with a figure or table."""
 
     places: tuple[Place, ...]
     line: int
     alt: Phrase | None
-    caption: list[Token] | None
+    caption: tuple[Inline, ...] | None
     label: str | None
     is_inherited: bool  # through `like=`
-
-
-class Heading(Struct, frozen=True):
-    level: int
-    anchor: str
-    text: Phrase
-    is_nested: bool  # in a list, a callout or a container
 
 
 class Page(Struct, frozen=True, weakref=True):
     path: str  # relative to content/
     settings: PageSettings
-    body: str  # its text, with blank lines in place of the front matter
+    body: str  # the whole text of its file, which spans count in
     title: Phrase
     description: Phrase
-    tokens: list[Token]
+    nodes: tuple[Standalone, ...]
     programs: tuple[Program, ...]
     tasks: tuple[Task, ...]
     quotes: tuple[Quote, ...]
@@ -140,6 +98,14 @@ class Page(Struct, frozen=True, weakref=True):
     @property
     def runnables(self) -> tuple[Program | Task, ...]:
         return *self.programs, *self.tasks
+
+    @property
+    def opening_title(self) -> Heading | None:
+        first = self.nodes[0] if self.nodes else None
+        return first if isinstance(first, Heading) and first.level == 1 else None
+
+    def block_at(self, place: Place) -> Block:
+        return self.programs[place.program].blocks[place.block]
 
     def task_name(self, index: int, word: str) -> str:
         return f"{word} {index + 1}" if len(self.tasks) > 1 else word

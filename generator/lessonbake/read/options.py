@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from msgspec import Struct
-
+from lessonbake.document.code import BlockOptions
 from lessonbake.problems import Slip
 from lessonbake.read import values
 from lessonbake.runtime.spelling import did_you_mean, listed, nearest
@@ -15,26 +14,6 @@ PYTHON = ("python", "py", "python3", "py3")
 
 Flags = Mapping[str, tuple[str, object]]  # the field that each sets, and to what
 Valued = Mapping[str, Callable[[str], object]]
-
-
-class BlockOptions(Struct, frozen=True):
-    id: str | None = None
-    continues: bool = False
-    like: str | None = None
-    code: str | None = None  # show, fold or hide
-    fold_title: str = "Code"
-    quiet: bool = False
-    volatile: bool = False
-    raises: str | None = None
-    input: str | None = None
-    alt: str | None = None
-    caption: str | None = None
-    label: str | None = None
-    seed: int | None = None
-    timeout: float | None = None
-    world: str | None = None
-    browser: str | None = None
-    replay: bool | None = None
 
 
 def _program_name(text: str) -> str:
@@ -128,6 +107,12 @@ def read_options(text: str, flags: Flags, valued: Valued) -> tuple[dict[str, Any
             if word["bare"] is not None or word["name"][0] in "\"'“”‘’":  # the rest may be more of the same value
                 break
     return found, slips
+
+
+def value_at(text: str, name: str) -> tuple[int, int]:
+    """Where the value of that option stands, or else nowhere."""
+    words = (word for word in _WORD.finditer(text) if word["name"].lower() == name)
+    return next((word.span(word.lastgroup or 0) for word in words), (0, 0))
 
 
 def _option(word: re.Match[str], flags: Flags, valued: Valued) -> tuple[str, object]:

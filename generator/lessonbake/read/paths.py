@@ -11,14 +11,22 @@ from pathlib import Path
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Slip
 from lessonbake.read.clutter import is_clutter
+from lessonbake.read.formats import FORMATS
 from lessonbake.read.model import Site
 from lessonbake.runtime.spelling import nearest
+
+PAGE_SUFFIXES = tuple(FORMATS)
 
 _MOST_BYTES_IN_NAME, _MOST_BYTES_IN_PATH = 255, 1_000  # beyond which a disk raises an error when it is asked
 
 
 def is_page(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith(PAGE_SUFFIXES)
+
+
+def pages_named(*stems: str) -> list[str]:
+    """The paths that a page would have in each format."""
+    return [stem + suffix for stem in stems for suffix in PAGE_SUFFIXES]
 
 
 def is_dotfile(path: str) -> bool:
@@ -111,7 +119,7 @@ def _nearest_file(files: frozenset[str], path: str) -> str | None:
     visible = [file for file in files if not is_dotfile(file)]
     namesakes = sorted(file for file in visible if folded(posixpath.basename(file)) == name)
     return (
-        next((file for file in (f"{stem}.md", f"{stem}/index.md") if file in files), None)
+        next((file for file in pages_named(stem, f"{stem}/index") if file in files), None)
         or min(namesakes, key=lambda file: folded(file) != folded(path), default=None)
         or nearest(path, [file for file in visible if posixpath.dirname(file) == posixpath.dirname(path)], cutoff=0.8)
     )

@@ -1,11 +1,12 @@
 """Find where a `{{ quote }}` ends, and take it apart."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
-
+from lessonbake.document.code import Quote
+from lessonbake.document.nodes import Quoted, Words
 from lessonbake.problems import Slip
+from lessonbake.read.excerpt import Excerpt
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.records import Question
 
@@ -18,15 +19,7 @@ _OPENING = re.compile(r"\\\{\{|\{\{")
 _LITERAL = "To show the braces themselves, write `\\{{`."
 
 
-class TypedQuote(Struct, frozen=True):
-    """A quote that does not yet know its line."""
-
-    source: str
-    question: Question
-    inside: str | None
-
-
-def scan(text: str, start: int, end: int | None = None) -> TypedQuote:
+def scan(text: str, start: int, end: int | None = None) -> Quote:
     """The quote whose `{{` is at `start`. Raises Slip, whose mark is the text to pass over."""
     window = text[start : min(start + MAX_LENGTH, len(text) if end is None else end)]
     inside, opens = _inside(window, 2)
@@ -34,13 +27,13 @@ def scan(text: str, start: int, end: int | None = None) -> TypedQuote:
         if ending := _ENDING.match(window, piece.start()):
             expression, source = window[opens : piece.start()].strip(), window[: ending.end()]
             _check(expression, inside, source)
-            return TypedQuote(source, Question(expression, ending[1] or "", (ending[2] or "").strip()), inside)
+            return Quote(source, Question(expression, ending[1] or "", (ending[2] or "").strip()), inside)
     if closed := re.match(r"\{\{((?:(?!\{\{).)*?)\}\}", window, re.DOTALL):
         _check(closed[1], None, closed[0])
     raise Slip("this quote is never closed", f"End it with `}}}}`, within {MAX_LENGTH:,} characters. {_LITERAL}", "{{")
 
 
-def claim(test: str, source: str) -> TypedQuote:
+def claim(test: str, source: str) -> Quote:
     """Raises Slip."""
     if braced := re.fullmatch(r"\s*\{\{(.*)\}\}\s*", test, re.DOTALL):
         test = braced[1]
@@ -50,28 +43,49 @@ def claim(test: str, source: str) -> TypedQuote:
         )
     inside, opens = _inside(test, 0)
     _check(test[opens:].strip(), inside, source, is_claim=True)
-    return TypedQuote(source, Question(test[opens:].strip(), is_claim=True), inside)
+    return Quote(source, Question(test[opens:].strip(), is_claim=True), inside)
 
 
-def split(text: str) -> Iterator[tuple[int, str | TypedQuote | Slip]]:
+def split(text: str) -> Iterator[tuple[int, str | Quote | Slip]]:
     """Plain text as its words and its quotes, each with its offset."""
     position = 0
     while opening := _OPENING.search(text, position):
         yield position, text[position : opening.start()]
         piece = "{{" if opening[0].startswith("\\") else quote_or_slip(text, opening.start())
-        yield opening.start(), piece
+        yield opening.end() - 2, piece
         position = opening.end() if isinstance(piece, str) else opening.start() + length(piece)
     yield position, text[position:]
 
 
-def quote_or_slip(text: str, start: int, end: int | None = None) -> TypedQuote | Slip:
+def as_nodes(excerpt: Excerpt, pieces: Iterable[tuple[int, str | Quote | Slip]]) -> tuple[Words | Quoted, ...]:
+    """A slip is reported, and leaves a stand-in so that the rest can still be checked."""
+    nodes: list[Words | Quoted] = []
+    for offset, piece in pieces:
+        if isinstance(piece, Slip):
+            excerpt.report(piece, offset)
+            nodes.append(Words(excerpt.span(offset, offset), "0"))
+        elif isinstance(piece, Quote):
+            nodes.append(Quoted(excerpt.span(offset, offset + len(piece.source)), piece))
+        elif piece:
+            nodes.append(Words(excerpt.span(offset, offset + len(piece)), piece))
+    return tuple(nodes)
+
+
+def in_plain_text(excerpt: Excerpt) -> tuple[Words | Quoted, ...]:
+    """Text that has no markup, but may hold quotes."""
+    if stray := re.search(r"\]\{\s*check\s*=", excerpt.text):
+        excerpt.report(Slip("a claim cannot stand here", "Make it in the page's text.", stray[0]))
+    return as_nodes(excerpt, split(excerpt.text))
+
+
+def quote_or_slip(text: str, start: int, end: int | None = None) -> Quote | Slip:
     try:
         return scan(text, start, end)
     except Slip as slip:
         return slip
 
 
-def length(piece: TypedQuote | Slip) -> int:
+def length(piece: Quote | Slip) -> int:
     return len(piece.mark if isinstance(piece, Slip) else piece.source)
 
 

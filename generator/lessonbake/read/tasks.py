@@ -1,17 +1,15 @@
 """A page's `::: task` containers, each with its starter, solution and marking code."""
 
 import ast
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from markdown_it.token import Token
-
+from lessonbake.document.nodes import Node, TaskCode, TaskSection
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import values
-from lessonbake.read.fences import block_of
+from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.model import Block, Program, Task
-from lessonbake.read.options import TASK_ROLES, BlockOptions, Flags, Valued, read_options, task_role
+from lessonbake.read.options import TASK_ROLES, Flags, Valued, read_options
 from lessonbake.read.settings import USUAL_TIMEOUT, PageSettings
 from lessonbake.runtime.assignments import parse
 from lessonbake.runtime.spelling import did_you_mean, listed
@@ -35,75 +33,64 @@ _PURPOSES = {
 }
 
 
-@dataclass
-class _Draft:
-    opening: Token
-    blocks: dict[str, Block] = field(default_factory=dict)
+def read_task_options(line: Excerpt) -> dict[str, Any] | None:
+    options, slips = read_options(line.text, _FLAGS, _VALUED)
+    if "id" not in options and not slips:
+        advice = "Write `::: task id=NAME`. A reader's work and progress are saved under it."
+        slips.append(Slip("this task has no `id=`", advice, "task"))
+    for slip in slips:
+        line.report(slip)
+    return None if slips else options
 
 
 def read_tasks(
-    file: str, tokens: list[Token], programs: Sequence[Program], settings: PageSettings, problems: list[Problem]
+    nodes: Iterable[Node], programs: Sequence[Program], settings: PageSettings, problems: list[Problem]
 ) -> tuple[Task, ...]:
-    """Those that are whole. Each one's tokens get its index, as `meta["task"]`."""
+    """Those that are whole. Each one's nodes are given its position. `nodes` are all of the page's."""
     tasks: list[Task] = []
-    for draft, fences in _drafts(file, tokens, problems):
+    for section, parts in _gathered(nodes, problems):
         found = len(problems)
-        task = _TaskReader(file, draft, problems).read(programs, settings)
+        task = _TaskReader(section, problems).read(parts, programs, settings)
         if task and len(problems) == found and settings.is_readable:
-            for token in (draft.opening, *fences):
-                token.meta["task"] = len(tasks)
+            section.task = len(tasks)
+            for part in parts.values():
+                part.task = len(tasks)
             tasks.append(task)
     return tuple(tasks)
 
 
-def _drafts(file: str, tokens: list[Token], problems: list[Problem]) -> list[tuple[_Draft, list[Token]]]:
-    drafts: list[tuple[_Draft, list[Token]]] = []
-    is_in_task, is_one_unclosed = False, False
-    for token in tokens:
-        line = token.map[0] + 1 if token.map else 0
-        is_one_unclosed |= token.type == "slip" and token.info != ""
-        if token.type == "container_open" and token.info == "task":
+def _gathered(nodes: Iterable[Node], problems: list[Problem]) -> list[tuple[TaskSection, dict[str, TaskCode]]]:
+    gathered: list[tuple[TaskSection, dict[str, TaskCode]]] = []
+    for node in (node for node in nodes if isinstance(node, TaskSection | TaskCode)):
+        file, line = node.span.file, node.span.line
+        is_in_task = gathered and gathered[-1][0].span.start < node.span.start < gathered[-1][0].span.end
+        if isinstance(node, TaskSection):
             if is_in_task:
                 advice = "End the task above with a line of `:::`."
                 problems.append(Problem(file, line, "this task is inside another", advice, ":::"))
-            drafts.append((_Draft(token), []))
-            is_in_task = True
-        elif token.type == "container_close" and token.info == "task":
-            is_in_task = False
-        elif token.type == "fence" and (role := task_role(token.info)):
-            token.type, token.meta["role"] = "task_code", role
-            if not is_in_task and not is_one_unclosed:
-                advice = f"Put it between `::: task id=NAME` and `:::`; or remove `{role}`, and its code is published."
-                problems.append(Problem(file, line, f"this `{role}` fence is not inside a task", advice, role))
-            elif is_in_task and (first := drafts[-1][0].blocks.get(role)):
-                message = f"this task already has a `{role}` fence, on line {first.fence}"
-                problems.append(Problem(file, line, message, "Join the two.", role))
-            elif is_in_task:
-                drafts[-1][0].blocks[role] = block_of(token, BlockOptions(code="show"))
-                drafts[-1][1].append(token)
-    return drafts
+            gathered.append((node, {}))
+        elif is_in_task and (first := gathered[-1][1].setdefault(node.role, node)) is not node:
+            message = f"this task already has a `{node.role}` fence, on line {first.span.line}"
+            problems.append(Problem(file, line, message, "Join the two.", node.role))
+        elif not (is_in_task or node.may_be_in_task):
+            role = node.role
+            advice = f"Put it between `::: task id=NAME` and `:::`; or remove `{role}`, and its code is published."
+            problems.append(Problem(file, line, f"this `{role}` fence is not inside a task", advice, role))
+    return gathered
 
 
 class _TaskReader:
-    def __init__(self, file: str, draft: _Draft, problems: list[Problem]) -> None:
-        self._file, self._draft, self._problems = file, draft, problems
-        self._line = (draft.opening.map or [0])[0] + 1
+    def __init__(self, section: TaskSection, problems: list[Problem]) -> None:
+        self._section, self._problems = section, problems
 
     def _report(self, slip: Slip, line: int | None = None) -> None:
-        self._problems.append(slip.at(self._file, line or self._line))
+        self._problems.append(slip.at(self._section.span.file, line or self._section.span.line))
 
-    def read(self, programs: Sequence[Program], settings: PageSettings) -> Task | None:
-        options, slips = read_options(self._draft.opening.content, _FLAGS, _VALUED)
-        if "id" not in options and not slips:
-            advice = "Write `::: task id=NAME`. A reader's work and progress are saved under it."
-            slips.append(Slip("this task has no `id=`", advice, "task"))
-        blocks = self._draft.blocks
-        for role in (role for role in TASK_ROLES if role not in blocks):
+    def read(self, parts: dict[str, TaskCode], programs: Sequence[Program], settings: PageSettings) -> Task | None:
+        for role in (missing := [role for role in TASK_ROLES if role not in parts]):
             advice = f"Add a `python {role}` fence, with {_PURPOSES[role]}."
-            slips.append(Slip(f"this task has no `{role}` fence", advice, "task"))
-        for slip in slips:
-            self._report(slip)
-        if slips:
+            self._report(Slip(f"this task has no `{role}` fence", advice, "task"))
+        if missing or (options := self._section.options) is None:
             return None
         after = self._after(options, programs)
         start: Program | PageSettings = settings if after is None else programs[after]
@@ -111,11 +98,11 @@ class _TaskReader:
         return Task(
             id=options["id"],
             title=options.get("title", ""),
-            line=self._line,
-            starter=blocks["starter"],
-            solution=blocks["solution"],
-            mark=blocks["mark"],
-            from_solution=self._from_solution(blocks["mark"]),
+            line=self._section.span.line,
+            starter=parts["starter"].block,
+            solution=parts["solution"].block,
+            mark=parts["mark"].block,
+            from_solution=self._from_solution(parts["mark"].block),
             after=after,
             input=options.get("input", ""),
             seed=options.get("seed", start.seed),

@@ -2,17 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 
-from markdown_it.token import Token
-
+from lessonbake.document.nodes import Inline
 from lessonbake.figures.exhibits import Exhibit
 from lessonbake.figures.gather import Figures
 from lessonbake.locks import deployed
 from lessonbake.problems import Problem, Slip
+from lessonbake.read.formats.markdown.parser import github_markdown
 from lessonbake.read.model import Block, Page, Place
-from lessonbake.read.syntax.parser import github_markdown
 from lessonbake.read.tex_size import too_large
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import relative_href
@@ -30,7 +29,7 @@ class BlockRenderer:
         self,
         page: Page,
         figures: Figures,
-        render_caption: Callable[[list[Token]], str],
+        render_caption: Callable[[Sequence[Inline]], str],
         say: Callable[[str], str],
         problems: list[Problem],
     ) -> None:
@@ -39,7 +38,7 @@ class BlockRenderer:
         self.pictures: dict[str, bytes] = {}  # and charts' data, by their path in the site
 
     def render(self, place: Place) -> str:
-        block = self._page.programs[place.program].blocks[place.block]
+        block = self._page.block_at(place)
         shown = "".join(self._exhibit(exhibit, block) for exhibit in self._figures.exhibits.get(place, ()))
         html = self._code(block) + shown
         return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'
@@ -98,8 +97,9 @@ class BlockRenderer:
         try:
             if slip := too_large(rich.text):
                 raise slip
-            return as_mathml([re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())], display=True)
+            tex = re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())
+            return as_mathml([tex], display=True, subject="its TeX")
         except Slip as fault:
-            message = f"this block displays an object, and {fault.message.replace('this TeX', 'its TeX')}"
+            message = f"this block displays an object, and {fault.message}"
             self._problems.append(Problem(self._page.file, block.fence, message, "Print it instead."))
             return ""

@@ -1,35 +1,24 @@
-"""A page's tokens as HTML."""
+"""A page's tree as HTML."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
+from typing import assert_never
 from urllib.parse import quote as quote_address
 
-from markdown_it.common.utils import unescapeAll
-from markdown_it.token import Token
-
+from lessonbake.document import nodes as n
+from lessonbake.document.walk import text_of
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem
-from lessonbake.read.model import Link, Page, Quote, Site
-from lessonbake.read.prose import as_phrase
-from lessonbake.read.syntax.parser import lesson_markdown
+from lessonbake.read.model import Page, Quote, Site
 from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
 from lessonbake.render.mathml import BadTex, as_mathml, filled, number_places
 from lessonbake.render.outlines import Outlines
 
-_CONTAINERS = {
-    "details": ('<details class="aside">', "</details>\n"),
-    "faq": ('<div class="faq">\n', "</details>\n</div>\n"),
-    "hint": ('<details class="aside hint">', "</details>\n"),
-    "task": ("", "</section>\n"),
-    "lessons": ('<div class="lessons">\n', "</div>\n"),
-}
-_HOLDS_ONLY_TEXT = re.compile(r"<(?:title|textarea|option|desc|m[ino]|mtext)", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-zA-Z][^\s/<>]*")
+_HOLDS_ONLY_TEXT = re.compile(r"title|textarea|option|desc|m[ino]|mtext")
 
 
 class BodyRenderer:
@@ -37,130 +26,195 @@ class BodyRenderer:
         self._site, self._page, self._figures, self._outlines, self._problems = site, page, figures, outlines, problems
         self.links = Links(site, outlines, problems, figures.published_files)
         self.links.add_listed_files(page)
-        self._say = site.settings.say
-        self._numbers = {quote: number for number, quote in enumerate(page.quotes)}
-        self.blocks = BlockRenderer(page, self._figures, self.render, self._say, problems)
+        self._numbers = {quote: str(number) for number, quote in enumerate(page.quotes)}  # in the page's data
+        self.blocks = BlockRenderer(page, figures, self._inline, site.settings.say, problems)
         self.pages_linked: set[str] = set()
 
-    def render(self, tokens: Sequence[Token]) -> str:
-        return "".join(self._token(tokens, index) for index in range(len(tokens)))
-
-    def _token(self, tokens: Sequence[Token], index: int) -> str:
-        token = tokens[index]
-        meta = token.meta
-        match token.type:
-            case "inline" if tokens[index - 1].type == "alert_title_open":
-                return escape(self._say(token.content))
-            case "inline":
-                return self.render(token.children or [])
-            case "quote":
-                return self._quote(meta["quote"])
-            case "claim_open" if meta.get("quote"):
-                return f'<span class="claim" data-q="{self._numbers[meta["quote"]]}">'
-            case "quoting_code":
-                pieces = (escape(each) if isinstance(each, str) else self._quote(each) for each in meta["phrase"])
-                return f"<code>{''.join(pieces)}</code>"
-            case "tex":
-                return self._tex(token)
-            case "blocks":
-                return "".join(self.blocks.render(place) for place in meta["places"])
-            case "task_code":
-                return self.blocks.task_code(meta["task"], meta["role"]) if "task" in meta else ""
-            case "fence":
-                return highlighted(token.content, "".join(unescapeAll(token.info).split()[:1]))
-            case "html_block" | "html_inline":
-                return self._html(meta["pieces"], meta["in_text"])
-            case "link_open":
-                return self._link(token, is_empty=tokens[index + 1].type == "link_close")
-            case "image":
-                alt = escape(self._figures.fill(as_phrase(token.children or [])))
-                source = self.links.follow(self._page, meta["link"]).href
-                return f'<img src="{escape(source)}" alt="{alt}"{self._title(token)}>'
-            case "table_open":
-                return '<div class="table"><table>\n'
-            case "th_open" if not tokens[index + 1].content:  # a corner, which heads nothing
-                return "<td>"
-            case "th_close" if not tokens[index - 1].content:
-                return "</td>\n"
-            case "table_close":
-                return "</table></div>\n"
-            case "container_open":
-                return self._container(token)
-            case "container_close":
-                return _CONTAINERS[token.info][1]
-            case "heading_open" if "question" in meta:
-                ending = "" if meta["question"] == "first" else "</details>\n"
-                return f"{ending}<details><summary>{_standard(tokens, index)}"
-            case "heading_close" if "question" in meta:
-                return f"</{token.tag}></summary>\n"
-            case "heading_close" if token.tag != "h1" and (anchor := tokens[index - 2].attrs.get("id")):
-                address, label = escape(quote_address(str(anchor))), escape(self._say("Link to this section"))
-                return f'<a class="anchor" href="#{address}" aria-label="{label}"></a></{token.tag}>\n'
-            case "lesson_card":
-                return self._card(token.children or [])
-            case "list_item_open" if "checked" in meta:
-                return _standard(tokens, index).replace("<input ", f'<input aria-label="{escape(self._say("Done"))}" ')
-        return _standard(tokens, index)
-
-    def _quote(self, quote: Quote | None, tag: str = "span") -> str:
-        """Its number is its place in the page's data."""
-        value = escape(self._figures.value(quote))
-        return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{value}</{tag}>' if quote else value
-
-    def _html(self, pieces: Sequence[str | Quote | Link], in_text: set[int]) -> str:
-        """A quote that cannot have an element of its own is noted on its tag, which an edited run then marks."""
-        parts: list[str] = []
-        tag, is_in_svg, noted = -1, False, defaultdict[int, list[str]](list)
-        for index, piece in enumerate(pieces):
-            if isinstance(piece, str | Link):
-                parts.append(piece if isinstance(piece, str) else escape(self._follow(piece).href))
-                if _TAG.fullmatch(parts[-1]):
-                    tag, is_in_svg = index, {"<svg": True, "</svg": False}.get(parts[-1].lower(), is_in_svg)
-            elif index in in_text and not (tag >= 0 and _HOLDS_ONLY_TEXT.fullmatch(parts[tag])):
-                parts.append(self._quote(piece, "tspan" if is_in_svg else "span"))
-            else:
-                parts.append(escape(self._figures.value(piece)))
-                noted[tag].append(str(self._numbers[piece]))
-        for tag, numbers in noted.items():
-            parts[tag] += f' data-q="{" ".join(numbers)}" data-stays'
+    def render(self, nodes: Sequence[n.Standalone]) -> str:
+        parts, is_after_text = [], False
+        for node in nodes:
+            starts_a_line = is_after_text and isinstance(node, (n.List, n.BlockQuote, n.Heading, n.Divider))
+            parts.append("\n" * starts_a_line + self._standalone(node))
+            is_after_text = _is_tight(node)
         return "".join(parts)
 
-    def _container(self, token: Token) -> str:
-        opening, title = _CONTAINERS[token.info][0], self.render(token.children or [])
-        if token.info in ("details", "hint"):
-            return f"{opening}<summary>{title or escape(self._say(token.info.title()))}</summary>\n"
-        if "task" not in token.meta:
-            return opening
-        name = self._page.task_name(token.meta["task"], self._say("Task"))
-        return (
-            f'<section class="task" id="{escape(self._page.tasks[token.meta["task"]].id)}">\n'
-            f'<p class="task-title"><b>{escape(name)}</b> {title}</p>\n'
-        )
+    def _say(self, words: str) -> str:
+        return escape(self._site.settings.say(words))
 
-    def _follow(self, link: Link | None) -> Destination:
+    def _standalone(self, node: n.Standalone) -> str:
+        match node:
+            case n.Paragraph(is_card=True, children=(n.Link() as link, *about)):
+                return self._card(link, about)
+            case n.Paragraph():
+                return self._inline(node.children) if node.is_tight else f"<p>{self._inline(node.children)}</p>\n"
+            case n.Heading():
+                return self._heading(node)
+            case n.ProgramCode():
+                return "".join(map(self.blocks.render, node.places))
+            case n.TaskCode():
+                return "" if node.task is None else self.blocks.task_code(node.task, node.role)
+            case n.PlainCode():
+                if node.language is None:
+                    return f"<pre><code>{_escaped(node.code)}</code></pre>\n"
+                return highlighted(node.code, node.language)
+            case n.Formula():
+                return self._formula(node, "div")
+            case n.Html():
+                return self._html(node)
+            case n.List():
+                return self._list(node)
+            case n.BlockQuote(callout=str(kind)):
+                opening = f'<div class="markdown-alert markdown-alert-{kind.lower()}">\n'
+                title = f'<p class="markdown-alert-title">{self._say(kind)}</p>\n'
+                return f"{opening}{title}{self.render(node.children)}</div>\n"
+            case n.BlockQuote():
+                return f"<blockquote>{_line_before(node.children)}{self.render(node.children)}</blockquote>\n"
+            case n.Divider():
+                return "<hr>\n"
+            case n.ProseTable():
+                head = self._row(node.children[0], node.alignments, "th")
+                rows = "".join(self._row(row, node.alignments, "td") for row in node.children[1:])
+                body = rows and f"<tbody>\n{rows}</tbody>\n"
+                return f'<div class="table"><table>\n<thead>\n{head}</thead>\n{body}</table></div>\n'
+            case n.Footnotes():
+                opening = '<hr class="footnotes-sep">\n<section class="footnotes">\n<ol class="footnotes-list">\n'
+                return f"{opening}{''.join(map(self._footnote, node.children))}</ol>\n</section>\n"
+            case n.Details():
+                kind = "aside hint" if node.kind == "Hint" else "aside"
+                title = self._inline(node.title) or self._say(node.kind)
+                return f'<details class="{kind}"><summary>{title}</summary>\n{self.render(node.children)}</details>\n'
+            case n.Faq():
+                questions = self.render(node.children).removeprefix("</details>\n")  # each ends the answer before it
+                return f'<div class="faq">\n{questions}</details>\n</div>\n'
+            case n.Lessons():
+                return f'<div class="lessons">\n{self.render(node.children)}</div>\n'
+            case n.TaskSection(task=int(index)):
+                name = self._page.task_name(index, self._say("Task"))
+                title = f'<p class="task-title"><b>{name}</b> {self._inline(node.title)}</p>\n'
+                opening = f'<section class="task" id="{escape(self._page.tasks[index].id)}">\n'
+                return f"{opening}{title}{self.render(node.children)}</section>\n"
+            case n.TaskSection():
+                return self.render(node.children)
+        assert_never(node)
+
+    def _inline(self, nodes: Sequence[n.Inline]) -> str:
+        return "".join(map(self._inline_node, nodes))
+
+    def _inline_node(self, node: n.Inline) -> str:
+        match node:
+            case n.Words():
+                return _escaped(node.text)
+            case n.LineBreak():
+                return "<br>\n" if node.is_hard else "\n"
+            case n.Quoted():
+                return self._quote(node.quote)
+            case n.Claim():
+                kind = f'class="claim" data-q="{self._numbers[node.quote]}"' if node.quote else 'class="fixed"'
+                return f"<span {kind}>{self._inline(node.children)}</span>"
+            case n.Emphasis():
+                return f"<{node.style}>{self._inline(node.children)}</{node.style}>"
+            case n.CodeSpan():
+                return f"<code>{self._inline(node.children)}</code>"
+            case n.Formula():
+                return self._formula(node, "span")
+            case n.Link():
+                destination = self._follow(node)
+                words = self._inline(node.children) if node.children else escape(destination.name)
+                return f'<a href="{escape(destination.href)}"{self._title(node)}>{words}</a>'
+            case n.Image():
+                source, alt = self.links.follow(self._page, node).href, self._figures.fill(text_of(node.children))
+                return f'<img src="{escape(source)}" alt="{escape(alt)}"{self._title(node)}>'
+            case n.FootnoteMark():
+                name = _mark_name(node.number, node.repeat)
+                return f'<sup class="footnote-ref"><a href="#fn{node.number}" id="fnref{name}">[{name}]</a></sup>'
+            case n.RawHtml():
+                return node.markup
+            case n.HtmlTag():
+                return self._tag(node)
+        assert_never(node)
+
+    def _quote(self, quote: Quote, tag: str = "span") -> str:
+        return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{escape(self._figures.value(quote))}</{tag}>'
+
+    def _html(self, html: n.Html) -> str:
+        parts: list[str] = []
+        tags, inside = dict[int, n.HtmlTag](), defaultdict[int, list[n.Quoted]](list)  # by position
+        last, holds_only_text, is_in_svg = 0, False, False
+        for position, node in enumerate(html.children):
+            if isinstance(node, n.HtmlTag):
+                tags[last := position] = node
+                holds_only_text = not node.is_closing and bool(_HOLDS_ONLY_TEXT.fullmatch(node.name))
+                is_in_svg = not node.is_closing if node.name == "svg" else is_in_svg
+                parts.append("")
+            elif isinstance(node, n.RawHtml):
+                parts.append(node.markup)
+            elif holds_only_text:
+                inside[last].append(node)
+                parts.append(escape(self._figures.value(node.quote)))
+            else:
+                parts.append(self._quote(node.quote, "tspan" if is_in_svg else "span"))
+        for position, tag in tags.items():
+            parts[position] = self._tag(tag, inside[position])
+        return "".join(parts)
+
+    def _tag(self, tag: n.HtmlTag, inside: Sequence[n.Quoted] = ()) -> str:
+        """A quote that cannot have an element of its own is noted on the tag, which an edited run then marks."""
+        name, *rest = (as_markup(node, self._figures, lambda link: self._follow(link).href) for node in tag.children)
+        numbers = " ".join(self._numbers[each.quote] for each in (*tag.children, *inside) if isinstance(each, n.Quoted))
+        return name + (numbers and f' data-q="{numbers}" data-stays') + "".join(rest)
+
+    def _heading(self, node: n.Heading) -> str:
+        opening = f'<h{node.level} id="{_escaped(node.anchor)}">{self._inline(node.children)}'
+        if node.is_question:
+            return f"</details>\n<details><summary>{opening}</h{node.level}></summary>\n"
+        address, label = escape(quote_address(node.anchor)), self._say("Link to this section")
+        anchor = f'<a class="anchor" href="#{address}" aria-label="{label}"></a>' * (node.level > 1)
+        return f"{opening}{anchor}</h{node.level}>\n"
+
+    def _list(self, node: n.List) -> str:
+        tag = "ul" if node.first_number is None else "ol"
+        start = "" if node.first_number in (None, 1) else f' start="{node.first_number}"'
+        kind = ' class="contains-task-list"' * any(item.is_checked is not None for item in node.children)
+        return f"<{tag}{start}{kind}>\n{''.join(map(self._item, node.children))}</{tag}>\n"
+
+    def _item(self, item: n.ListItem) -> str:
+        if item.is_checked is None:
+            return f"<li>{_line_before(item.children)}{self.render(item.children)}</li>\n"
+        box = f'<input aria-label="{self._say("Done")}" class="task-list-item-checkbox" disabled="" type="checkbox"'
+        box += ' checked=""> ' if item.is_checked else "> "
+        return f'<li class="task-list-item">{_line_before(item.children)}{box}{self.render(item.children)}</li>\n'
+
+    def _row(self, row: n.TableRow, alignments: Sequence[str], tag: str) -> str:
+        cells = []
+        for cell, alignment in zip(row.children, alignments, strict=True):
+            style = alignment and f' style="text-align:{alignment}"'
+            is_corner = tag == "th" and cell.span.start == cell.span.end  # which heads nothing
+            cells.append("<td></td>\n" if is_corner else f"<{tag}{style}>{self._inline(cell.children)}</{tag}>\n")
+        return f"<tr>\n{''.join(cells)}</tr>\n"
+
+    def _footnote(self, note: n.Footnote) -> str:
+        names = (_mark_name(note.number, repeat) for repeat in range(note.marks))
+        back = "".join(f' <a href="#fnref{name}" class="footnote-backref">\u21a9\ufe0e</a>' for name in names)
+        ending = "</p>\n" if note.children and isinstance(note.children[-1], n.Paragraph) else ""
+        html = self.render(note.children).removesuffix(ending)
+        return f'<li id="fn{note.number}" class="footnote-item">{html}{back}{ending}</li>\n'
+
+    def _follow(self, link: n.Link) -> Destination:
         destination = self.links.follow(self._page, link)
         if destination.page:
             self.pages_linked.add(destination.page)
         return destination
 
-    def _title(self, token: Token) -> str:
-        title = escape(self._figures.fill(token.meta["title"]))
+    def _title(self, node: n.Link | n.Image) -> str:
+        title = escape(self._figures.fill(text_of(node.title)))
         return title and f' title="{title}"'
 
-    def _link(self, token: Token, is_empty: bool) -> str:
-        destination = self._follow(token.meta["link"])
-        return f'<a href="{escape(destination.href)}"{self._title(token)}>{escape(destination.name) * is_empty}'
-
-    def _card(self, tokens: list[Token]) -> str:
-        link, end = (
-            tokens[0].meta["link"],
-            next(index for index, each in enumerate(tokens) if each.type == "link_close"),
-        )
+    def _card(self, link: n.Link, after: Sequence[n.Inline]) -> str:
         destination = self._follow(link)
         page = destination.page
         lesson = self._site.lessons.get(page) if page else None
-        title = self.render(tokens[1:end]) or escape(self._outlines.look(page).title if page else destination.name)
-        about = self.render(tokens[end + 1 :]).lstrip(" \n:,-–—")
+        title = self._inline(link.children) or escape(self._outlines.look(page).title if page else destination.name)
+        about = self._inline(after).lstrip(" \n:,-–—")
         if page and not about:
             about = escape(self._outlines.look(page).description)
         number = f'<span class="lesson-number">{escape(lesson.number)}</span> ' if lesson else ""
@@ -171,28 +225,43 @@ class BodyRenderer:
             + (course and f"\n<small>{escape(course)}</small>")
         )
 
-    def _tex(self, token: Token) -> str:
-        meta = token.meta
-        pieces = filled(meta["phrase"], self._figures)
+    def _formula(self, node: n.Formula, tag: str) -> str:
+        pieces = filled(node, self._figures)
         try:
-            math = as_mathml(pieces, meta["display"])
-            places = number_places(pieces, meta["display"], math)
+            math = as_mathml(pieces, node.is_display)
+            places = number_places(pieces, node.is_display, math)
         except BadTex as slip:
-            self._problems.append(slip.at(self._page.file, meta["line"] + slip.lines_in))
+            self._problems.append(slip.at(node.span.file, node.span.line + slip.lines_in))
             return ""
-        numbers = " ".join(str(self._numbers[piece]) for piece in meta["phrase"] if isinstance(piece, Quote))
+        numbers = " ".join(self._numbers[each.quote] for each in node.children if isinstance(each, n.Quoted))
         data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"'
-        if not meta["display"]:
+        if not node.is_display:
             return f'<span class="formula" {data}>{math}</span>' if numbers else math
-        label, tag = meta["label"], "div" if token.block else "span"
-        anchor = f' id="{escape(label)}"' if label else ""
-        number = f'<span class="equation-number">({self._page.equations[label]})</span>' if label else ""
+        anchor = f' id="{escape(node.label)}"' if node.label else ""
+        number = f'<span class="equation-number">({self._page.equations[node.label]})</span>' if node.label else ""
         kind = f'class="equation formula" {data}' if numbers else 'class="equation"'
         return f"<{tag} {kind}{anchor}>{math}{number}</{tag}>\n"
 
 
-def _standard(tokens: Sequence[Token], index: int) -> str:
-    """As markdown-it renders it."""
-    markdown = lesson_markdown()
-    renderer: Any = markdown.renderer
-    return str(renderer.rules.get(tokens[index].type, renderer.renderToken)(tokens, index, markdown.options, {}))
+def as_markup(node: n.RawHtml | n.Quoted | n.Link, figures: Figures, href: Callable[[n.Link], str]) -> str:
+    """Some of the HTML that an author typed."""
+    if isinstance(node, n.RawHtml):
+        return node.markup
+    return escape(href(node) if isinstance(node, n.Link) else figures.value(node.quote))
+
+
+def _escaped(text: str) -> str:
+    """As in CommonMark's examples, which leave apostrophes alone."""
+    return escape(text, quote=False).replace('"', "&quot;")
+
+
+def _is_tight(node: n.Standalone) -> bool:
+    return isinstance(node, n.Paragraph) and node.is_tight
+
+
+def _line_before(nodes: Sequence[n.Standalone]) -> str:
+    return "\n" if nodes and not _is_tight(nodes[0]) else ""
+
+
+def _mark_name(number: int, repeat: int) -> str:
+    return f"{number}:{repeat}" if repeat else str(number)

@@ -16,7 +16,7 @@ from lessonbake.render.views import CourseView, Entry, Section
 NEARBY = 24  # lessons in a page's navigation; with no limit, a site's size would be the square of its longest course
 
 
-class Step(NamedTuple):
+class LessonInUnit(NamedTuple):
     path: str
     unit: int  # its position in the course, from 1
 
@@ -26,19 +26,19 @@ class Route(NamedTuple):
 
     course: Course
     entry: Entry
-    steps: list[Step]
+    lessons: list[LessonInUnit]
 
     def view(self, entry_of: Callable[[str], Entry], around: int | None = None) -> CourseView:
-        steps = self.steps
+        lessons = self.lessons
         if around is not None:
-            start = max(0, min(around - NEARBY // 2, len(steps) - NEARBY))
-            steps = steps[start : start + NEARBY]
+            start = max(0, min(around - NEARBY // 2, len(lessons) - NEARBY))
+            lessons = lessons[start : start + NEARBY]
         units = [
-            self._unit(position, [entry_of(step.path) for step in own])
-            for position, own in itertools.groupby(steps, lambda step: step.unit)
+            self._unit(position, [entry_of(lesson.path) for lesson in own])
+            for position, own in itertools.groupby(lessons, lambda lesson: lesson.unit)
         ]
         entry = self.entry
-        return CourseView(entry.title, entry.description, entry.address, units, len(steps) == len(self.steps))
+        return CourseView(entry.title, entry.description, entry.address, units, len(lessons) == len(self.lessons))
 
     def _unit(self, position: int, entries: list[Entry]) -> Section:
         unit = self.course.units[position - 1]
@@ -61,18 +61,18 @@ class Courses:
                 each for count in itertools.count(1) if (each := f"{stem}-{count}" if count > 1 else stem) not in slugs
             )
             slugs.add(slug)
-            if steps := list(self._steps(course)):
-                routes.append(Route(course, Entry(title, course.description, self._addresses.course(slug)), steps))
+            if lessons := list(self._lessons(course)):
+                routes.append(Route(course, Entry(title, course.description, self._addresses.course(slug)), lessons))
         return routes
 
     @functools.cached_property
     def places(self) -> dict[str, tuple[Route, int]]:
         """Each lesson's route and its index there, by path."""
-        return {step.path: (route, index) for route in self.routes for index, step in enumerate(route.steps)}
+        return {lesson.path: (route, index) for route in self.routes for index, lesson in enumerate(route.lessons)}
 
-    def _steps(self, course: Course) -> Iterator[Step]:
+    def _lessons(self, course: Course) -> Iterator[LessonInUnit]:
         for position, unit in enumerate(course.units, 1):
             for listed in unit.lessons:
                 with suppress(Slip):  # reported when the site was read
                     if (path := paths.resolve("", listed.page.text)) in self._site.lessons:
-                        yield Step(path, position)
+                        yield LessonInUnit(path, position)

@@ -3,23 +3,25 @@
 import glob
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from lessonbake.document.nodes import Image, Link
 from lessonbake.figures.written import is_listed
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem, Slip
 from lessonbake.read import paths
 from lessonbake.read.lock_version import SUFFIX as LOCK_SUFFIX
-from lessonbake.read.model import Link, Page, Site, address_of
+from lessonbake.read.model import Page, Site, address_of
 from lessonbake.render.outlines import Outlines
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ON_THIS_MACHINE = re.compile(r"file:|[a-zA-Z]:(?:[/\\]|%5C)", re.IGNORECASE)
-_PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<anchor>.*))?", re.DOTALL)
+_PARTS = re.compile(r"(?P<path>[^?#]*)(?P<ending>[^#]*(?:#(?P<anchor>.*))?)", re.DOTALL)
+_INDEXES = paths.pages_named("index")
 _MOST_SUGGESTIONS = 50  # on one page, since each goes through every anchor
 
 Linked = dict[str, tuple[str, int]]
@@ -30,6 +32,9 @@ class Destination(Struct, frozen=True):
     href: str
     name: str  # what an empty link prints
     page: str | None = None  # its path
+
+
+Follow = Callable[[Link | Image], Destination]
 
 
 def is_elsewhere(address: str) -> bool:
@@ -51,13 +56,13 @@ class Links:
         self._site, self._outlines, self._problems, self._written = site, outlines, problems, written
         self.files = Linked()
 
-    def follow(self, page: Page, link: Link | None) -> Destination:
+    def follow(self, page: Page, link: Link | Image) -> Destination:
         """A broken link is reported, and leads nowhere."""
-        if link:
+        if link.address is not None:
             try:
-                return self._destination(page, link)
+                return self._destination(page, link.address, link.span.line)
             except Slip as slip:
-                self._problems.append(slip.at(page.file, link.line))
+                self._problems.append(slip.at(link.span.file, link.span.line))
         return Destination("", "")
 
     def add_listed_files(self, page: Page) -> None:
@@ -93,26 +98,25 @@ class Links:
             )
         self.files.setdefault(path, (page.file, line))
 
-    def _destination(self, page: Page, link: Link) -> Destination:
-        if _ON_THIS_MACHINE.match(link.address):
+    def _destination(self, page: Page, address: str, line: int) -> Destination:
+        if _ON_THIS_MACHINE.match(address):
             advice = "Copy the file into content/, and link to it from this page's folder."
             raise Slip("this links to a file on your own computer, which readers cannot reach", advice)
-        if is_elsewhere(link.address):
-            return Destination(link.address, unquote(link.address))
-        parts = _PARTS.fullmatch(link.address)
+        if is_elsewhere(address):
+            return Destination(address, unquote(address))
+        parts = _PARTS.fullmatch(address)
         assert parts is not None
-        typed, query, anchor = unquote(parts["path"]), parts["query"] or "", parts["anchor"]
-        ending = query + ("" if anchor is None else f"#{anchor}")
+        typed, anchor, ending = unquote(parts["path"]), unquote(parts["anchor"] or ""), parts["ending"]
         if not typed:
-            return Destination(ending, self._name(page.path, unquote(anchor or "")), page.path)
+            return Destination(ending, self._name(page.path, anchor), page.path)
         path = paths.as_stored(self._site, paths.resolve(page.folder, typed))
-        if (index := posixpath.join(path, "index.md")) in self._site.files:
-            typed, path = posixpath.join(typed, "index.md"), index
+        if index := next((name for name in _INDEXES if posixpath.join(path, name) in self._site.files), None):
+            typed, path = posixpath.join(typed, index), posixpath.join(path, index)
         if paths.is_page(path):
             if not (target := paths.find_page(self._site, page.folder, typed)):
                 return Destination("", "")
-            name = self._name(target, unquote(anchor or ""))
-            if anchor and target != page.path and re.fullmatch(r"\w+ \d+", name):  # each page has a Figure 1
+            name = self._name(target, anchor)
+            if target != page.path and anchor in self._outlines.look(target, anchor or None).numbered:
                 words = self._site.settings.say("{name} in {page}")
                 name = words.replace("{name}", name).replace("{page}", self._name(target, ""))
             return Destination(relative_href(page.address, address_of(target)) + ending, name, target)
@@ -122,7 +126,7 @@ class Links:
             if (self._site.content / path).exists():  # through a link to a folder, perhaps
                 paths.check_publishable(self._site.content, path, typed)
             raise paths.missing(self._site, page.folder, typed, "page or file")
-        self._publish(path, typed, page, link.line)
+        self._publish(path, typed, page, line)
         return Destination(relative_href(page.address, path) + ending, posixpath.basename(path))
 
     def _name(self, path: str, anchor: str) -> str:

@@ -1,23 +1,28 @@
 """A page's prose as Markdown that Jupyter can show: quotes filled in, and nothing of our own syntax left."""
 
-import html
+import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import assert_never
 from urllib.parse import urljoin
 
-from markdown_it.token import Token
-
+from lessonbake.document import nodes as n
+from lessonbake.document.walk import text_of
 from lessonbake.figures.gather import Figures
-from lessonbake.read.model import Link, Quote
-from lessonbake.render.links import Destination, is_elsewhere
+from lessonbake.read.model import Page, Place, Task
+from lessonbake.render.body import as_markup
+from lessonbake.render.links import Follow, is_elsewhere
 from lessonbake.render.mathml import as_tex, filled
 from lessonbake.render.tex_rows import in_rows
+
+Cell = str | Place | Task
+"""Markdown, which ends in a blank line unless the next may touch it; or a block; or a task's starter."""
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=>|\+(?: |$)|-(?: |-*$)|=+$))", re.MULTILINE)
 _BAR = re.compile(r"(\\(?:text|begin\{array\})\{[^{}]*\})|\|")  # or what holds one as a character
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
-_ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
+_ALIGNMENTS = {"left": ":--", "center": ":-:", "right": "--:", "": "---"}
 # `as_tex` moves punctuation up to these private-use characters, which only the MathML converter's caller restores.
 _AS_TEX = {0xF0000 + code: chr(code) for code in range(128)} | {
     0xF0000 + ord(char): tex
@@ -29,157 +34,138 @@ def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
-class InlineWriter:
-    def __init__(self, figures: Figures, follow: Callable[[Link | None], Destination], page_url: str) -> None:
+class MarkdownWriter:
+    def __init__(self, page: Page, figures: Figures, follow: Follow, page_url: str, say: Callable[[str], str]) -> None:
         """With no `page_url`, a link within the site could lead nowhere, so only its words are kept."""
-        self._figures, self._follow, self._page_url = figures, follow, page_url
+        self._page, self._figures, self._follow, self._page_url, self._say = page, figures, follow, page_url, say
 
-    def write(self, tokens: Sequence[Token], is_in_table: bool = False) -> str:
-        parts, link_ends = [], []
-        for index, token in enumerate(tokens):
-            if token.type == "link_open":
-                destination = self._follow(token.meta["link"])
-                url, name = self._url(destination), destination.name * (tokens[index + 1].type == "link_close")
-                parts.append((url and "[") + escaped(name))
-                link_ends.append(url and f"](<{url}>)")
-            else:
-                parts.append(link_ends.pop() if token.type == "link_close" else self.token(token, is_in_table))
-        return "".join(parts)
+    def cells(self, nodes: Sequence[n.Standalone]) -> list[Cell]:
+        cells: list[Cell] = []
+        for node in nodes:
+            cells += self._standalone(node)
+        return joined(cells)
 
-    def token(self, token: Token, is_in_table: bool = False) -> str:
-        figures, meta = self._figures, token.meta
-        match token.type:
-            case "text":
-                return escaped(token.content)
-            case "quote":
-                return escaped(figures.value(meta["quote"]))
-            case "code_inline" | "quoting_code":
-                return _code_span(figures.fill(meta.get("phrase", (token.content,))))
-            case "softbreak":
-                return "\n"
-            case "hardbreak":
-                return "  \n"
-            case "tex":
-                return self._tex(token, is_in_table)
-            case "html_inline" | "html_block":
-                return "".join(map(self._html, meta["pieces"]))
-            case "image":
-                alt, url = self.write(token.children or []), self._url(self._follow(meta["link"]))
-                return f"![{alt}](<{url}>)" if url else alt
-            case "footnote_ref":
-                return f"<sup>{meta['id'] + 1}</sup>"
-        return _MARKS.get(token.tag, "")
+    def _standalone(self, node: n.Standalone) -> Iterator[Cell]:
+        match node:
+            case n.Paragraph():
+                yield _OPENS_A_BLOCK.sub(r"\1\\", self._inline(node.children)) + ("\n" if node.is_tight else "\n\n")
+            case n.Heading():
+                yield "#" * node.level + " " + self._inline(node.children).replace("\n", " ") + "\n\n"
+            case n.ProgramCode():
+                for place in node.places:
+                    is_hidden = self._page.block_at(place).options.code == "hide"
+                    yield f"*{escaped(self._say('Some code is left out here.'))}*\n\n" if is_hidden else place
+            case n.TaskCode():
+                if node.role == "starter" and node.task is not None:
+                    yield self._page.tasks[node.task]
+            case n.PlainCode():
+                fence = "~" * max([3, *(len(run) + 1 for run in re.findall("~+", node.code))])
+                yield f"{fence}{node.language or ''}\n{node.code.rstrip()}\n{fence}\n\n"
+            case n.Formula():
+                yield self._inline([node]) + "\n\n"
+            case n.Html():
+                yield "".join(map(self._markup, node.children)).strip("\n") + "\n\n"
+            case n.List():
+                yield from _ending("\n\n", joined([cell for item in node.children for cell in self._item(item)]))
+            case n.BlockQuote():
+                title: list[Cell] = [f"**{node.callout}**\n\n"] if node.callout else []
+                yield from _ending("\n\n", _indented("> ", "> ", joined(title + self.cells(node.children))))
+            case n.Divider():
+                yield "***\n\n"
+            case n.ProseTable():
+                head, *rows = ([self._table_cell(cell) for cell in row.children] for row in node.children)
+                rule = [_ALIGNMENTS[alignment] for alignment in node.alignments]
+                yield "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows)) + "\n"
+            case n.Footnotes():
+                yield "***\n\n"
+                for note in node.children:
+                    starts_with_words = note.children and isinstance(note.children[0], n.Paragraph)
+                    yield f"<sup>{note.number}</sup>" + (" " if starts_with_words else "\n\n")
+                    yield from self.cells(note.children)
+            case n.Details() | n.TaskSection() | n.Faq() | n.Lessons():
+                if heading := self._container_title(node):
+                    yield heading + "\n\n"
+                yield from self.cells(node.children)
+            case _:
+                assert_never(node)
 
-    def _url(self, destination: Destination) -> str:
-        if is_elsewhere(destination.href):
-            return destination.href
-        return self._page_url and urljoin(self._page_url, destination.href)
+    def _container_title(self, node: n.Container) -> str:
+        title = self._inline(node.title)
+        match node:
+            case n.TaskSection(task=int(index)):
+                return f"**{escaped(self._page.task_name(index, self._say('Task')))}** {title}".strip()
+            case n.Details(kind="Hint"):
+                return f"**{escaped(self._say('Hint'))}** {title}".strip()
+        return title and f"**{title}**"
 
-    def _html(self, piece: str | Quote | Link) -> str:
-        if isinstance(piece, Link):
-            return html.escape(self._url(self._follow(piece)))
-        return piece if isinstance(piece, str) else html.escape(self._figures.value(piece))
+    def _item(self, item: n.ListItem) -> list[Cell]:
+        box: list[Cell] = [] if item.is_checked is None else ["[x] " if item.is_checked else "[ ] "]
+        cells = _indented(f"{item.marker} ", " " * (len(item.marker) + 1), joined(box + self.cells(item.children)))
+        is_tight = any(isinstance(node, n.Paragraph) and node.is_tight for node in item.children)
+        return _ending("\n" if is_tight else "\n\n", cells)
 
-    def _tex(self, token: Token, is_in_table: bool) -> str:
-        tex = in_rows("".join(as_tex(filled(token.meta["phrase"], self._figures))))
-        if is_in_table:  # where Markdown would end the cell at a bar
-            tex = _BAR.sub(lambda found: found[1] or "\\vert ", tex).rstrip()
-        dollars = "$$" if token.meta["display"] else "$"
-        return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
+    def _table_cell(self, cell: n.Paragraph) -> str:
+        return re.sub(r"(?<!\\)\|", r"\\|", self._inline(cell.children, is_in_table=True).replace("\n", " "))
+
+    def _inline(self, nodes: Sequence[n.Inline], is_in_table: bool = False) -> str:
+        return "".join(map(self._inline_node, nodes, itertools.repeat(is_in_table)))
+
+    def _inline_node(self, node: n.Inline, is_in_table: bool) -> str:
+        match node:
+            case n.Words():
+                return escaped(node.text)
+            case n.LineBreak():
+                return "  \n" if node.is_hard else "\n"
+            case n.Quoted():
+                return escaped(self._figures.value(node.quote))
+            case n.Claim():
+                return self._inline(node.children, is_in_table)
+            case n.Emphasis():
+                return _MARKS[node.style] + self._inline(node.children, is_in_table) + _MARKS[node.style]
+            case n.CodeSpan():
+                code = self._figures.fill(text_of(node.children))
+                ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
+                return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
+            case n.Formula():
+                tex = in_rows("".join(as_tex(filled(node, self._figures))))
+                if is_in_table:  # where Markdown would end the cell at a bar
+                    tex = _BAR.sub(lambda found: found[1] or "\\vert ", tex).rstrip()
+                dollars = "$$" if node.is_display else "$"
+                return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
+            case n.Link():
+                words = self._inline(node.children, is_in_table) or escaped(self._follow(node).name)
+                return f"[{words}](<{url}>)" if (url := self._url(node)) else words
+            case n.Image():
+                alt = self._inline(node.children)
+                return f"![{alt}](<{url}>)" if (url := self._url(node)) else alt
+            case n.FootnoteMark():
+                return f"<sup>{node.number}</sup>"
+            case n.RawHtml() | n.HtmlTag():
+                return self._markup(node)
+        assert_never(node)
+
+    def _url(self, link: n.Link | n.Image) -> str:
+        href = self._follow(link).href
+        return href if is_elsewhere(href) else self._page_url and urljoin(self._page_url, href)
+
+    def _markup(self, node: n.RawHtml | n.Quoted | n.HtmlTag) -> str:
+        pieces = node.children if isinstance(node, n.HtmlTag) else [node]
+        return "".join(as_markup(piece, self._figures, self._url) for piece in pieces)
 
 
-def _code_span(code: str) -> str:
-    ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
-    return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
+def joined(cells: list[Cell]) -> list[Cell]:
+    """With each run of Markdown as one."""
+    runs = itertools.groupby(cells, lambda cell: isinstance(cell, str))
+    return [cell for is_markdown, run in runs for cell in (["".join(map(str, run))] if is_markdown else run)]
 
 
-class BlockWriter:
-    """Is given a page's tokens in turn. It writes nothing for a kind that it does not know."""
+def _indented(first_indent: str, indent: str, cells: list[Cell]) -> list[Cell]:
+    """What follows code is a new cell, and starts at the margin."""
+    if cells and isinstance(cells[0], str):
+        first, *others = cells[0].rstrip("\n").split("\n")
+        cells[0] = "\n".join([first_indent + first, *(indent + line if line else indent.rstrip() for line in others)])
+    return cells
 
-    def __init__(self, inline: InlineWriter) -> None:
-        self._inline = inline
-        self._lines: list[str] = []
-        self._indents: list[str] = []  # one for each open list item and block quote
-        self._gap: int | None = None  # if a blank line is due, how many of those it is inside
-        self._tight: set[int] = set()  # the depths of the open items that no blank line may follow
-        self._opening = self._closing = ""  # of the next inline text
-        self._row: list[tuple[str, str]] | None = None  # each cell's text, and its alignment
 
-    def take(self) -> str:
-        """All that has been written. What follows starts at the margin, even inside a list."""
-        text = "\n".join(self._lines)
-        self._lines, self._indents, self._gap = [], [""] * len(self._indents), None
-        return text
-
-    def paragraph(self, text: str) -> None:
-        self._write(text)
-        self._gap = len(self._indents)
-
-    def add(self, token: Token) -> None:
-        match token.type:
-            case "inline" | "lesson_card":
-                self._add_text(self._inline.write(token.children or [], is_in_table=self._row is not None))
-            case "heading_open":
-                self._opening = "#" * int(token.tag[1]) + " "
-            case "alert_title_open":
-                self._opening = self._closing = "**"
-            case "footnote_open":
-                self._opening = f"<sup>{token.meta['id'] + 1}</sup> "
-            case "list_item_open":
-                self._indents.append(f"{token.info}{token.markup} ")
-                self._opening = {True: "[x] ", False: "[ ] ", None: ""}[token.meta.get("checked")]
-            case "blockquote_open" | "alert_open":
-                self._indents.append("> ")
-            case "list_item_close":
-                is_tight = len(self._indents) in self._tight
-                self._tight.discard(len(self._indents))
-                self._indents.pop()
-                self._gap = None if is_tight else len(self._indents)
-            case "blockquote_close" | "alert_close":
-                self._indents.pop()
-                self._gap = len(self._indents)
-            case "paragraph_close" if token.hidden:
-                self._tight.add(len(self._indents))
-            case "paragraph_close" | "heading_close" | "alert_title_close":
-                self._gap = len(self._indents)
-            case "bullet_list_close" | "ordered_list_close" | "table_close":
-                self._gap = len(self._indents)
-            case "hr" | "footnote_block_open":
-                self.paragraph("***")
-            case "tex" | "html_block":
-                self.paragraph(self._inline.token(token).strip("\n"))
-            case "fence" | "code_block":
-                fence = "~" * max([3, *(len(run) + 1 for run in re.findall("~+", token.content))])
-                self.paragraph(f"{fence}{''.join(token.info.split()[:1])}\n{token.content.rstrip()}\n{fence}")
-            case "container_open" if token.info == "details" and token.children:
-                self.paragraph(f"**{self._inline.write(token.children)}**")
-            case "tr_open" | "th_open" | "td_open" | "tr_close":
-                self._add_to_table(token)
-
-    def _add_text(self, text: str) -> None:
-        if self._row is not None:
-            self._row[-1] = (re.sub(r"(?<!\\)\|", r"\\|", text.replace("\n", " ")), self._row[-1][1])
-            return
-        text = text.replace("\n", " ") if self._opening.startswith("#") else _OPENS_A_BLOCK.sub(r"\1\\", text)
-        self._write(f"{self._opening}{text}{self._closing}")
-        self._opening = self._closing = ""
-
-    def _add_to_table(self, token: Token) -> None:
-        if self._row is None:
-            self._row = []
-        elif token.type != "tr_close":
-            alignment = _ALIGNMENTS.get(str(token.attrs.get("style")), "---")
-            self._row.append(("", alignment if token.tag == "th" else ""))
-        else:
-            texts, alignments = zip(*self._row, strict=True)
-            for cells in (texts, alignments) if any(alignments) else (texts,):
-                self._write(f"| {' | '.join(cells)} |")
-            self._row = None
-
-    def _write(self, text: str) -> None:
-        if self._gap is not None and self._lines:
-            self._lines.append("".join(self._indents[: self._gap]).rstrip())
-        self._gap = None
-        for line in text.split("\n"):
-            self._lines.append("".join(self._indents) + line)
-            self._indents = [indent if indent == "> " else " " * len(indent) for indent in self._indents]
+def _ending(gap: str, cells: list[Cell]) -> list[Cell]:
+    return [*cells[:-1], cells[-1].rstrip("\n") + gap] if cells and isinstance(cells[-1], str) else cells

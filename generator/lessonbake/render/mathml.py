@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
 
+from lessonbake.document.nodes import Formula
+from lessonbake.document.walk import text_of
 from lessonbake.figures.gather import Figures
 from lessonbake.problems import Slip
-from lessonbake.read.model import Phrase
 from lessonbake.render.tex_rows import in_rows
 from lessonbake.runtime.spelling import did_you_mean
 
@@ -51,13 +52,13 @@ class BadTex(Slip):
         self.lines_in = lines_in
 
 
-class Quoted(NamedTuple):
+class TexValue(NamedTuple):
     text: str
     format: str
 
 
-def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
-    """The strings are TeX. Raises BadTex."""
+def as_mathml(pieces: Sequence[str | TexValue], display: bool, subject: str = "this TeX") -> str:
+    """The strings are TeX. Raises BadTex, which calls it by the `subject`."""
     tex = "".join(as_tex(pieces))
     if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
         advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
@@ -78,7 +79,7 @@ def as_mathml(pieces: Sequence[str | Quoted], display: bool) -> str:
             advice = "Inside braces or brackets, put the lines between `\\begin{gathered}` and `\\end{gathered}`."
         elif reason.startswith('Found "&"'):
             advice = f"`&` lines up rows that end in `\\\\`; for the sign itself, write `\\&`. {advice}"
-        message = f"this TeX cannot be typeset: {reason[0].lower()}{reason[1:].removesuffix('.')}"
+        message = f"{subject} cannot be typeset: {reason[0].lower()}{reason[1:].removesuffix('.')}"
         raise BadTex(message, advice, unknown[1] if unknown else "", tex.count("\n", 0, int(offset))) from None
 
 
@@ -87,11 +88,12 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def filled(phrase: Phrase, figures: Figures) -> list[str | Quoted]:
-    return [each if isinstance(each, str) else Quoted(figures.value(each), each.question.format) for each in phrase]
+def filled(formula: Formula, figures: Figures) -> list[str | TexValue]:
+    phrase = text_of(formula.children)
+    return [each if isinstance(each, str) else TexValue(figures.value(each), each.question.format) for each in phrase]
 
 
-def as_tex(pieces: Sequence[str | Quoted]) -> list[str]:
+def as_tex(pieces: Sequence[str | TexValue]) -> list[str]:
     """Each piece, with the punctuation of values still sheltered. A value that needs brackets starts with `{(`."""
     tex: list[str] = []
     for piece, following in itertools.pairwise([*pieces, ""]):
@@ -100,7 +102,7 @@ def as_tex(pieces: Sequence[str | Quoted]) -> list[str]:
     return tex
 
 
-def _as_group(value: Quoted, before: str, after: str) -> str:
+def _as_group(value: TexValue, before: str, after: str) -> str:
     if _is_in_text(before):
         return "{" + value.text.translate(_SHELTER) + "}"
     if number := _NUMBER.fullmatch(value.text.strip()):
@@ -148,11 +150,11 @@ def _is_in_text(tex: str) -> bool:
     return any(groups)
 
 
-def number_places(pieces: Sequence[str | Quoted], display: bool, mathml: str) -> list[int]:
+def number_places(pieces: Sequence[str | TexValue], display: bool, mathml: str) -> list[int]:
     """For each value, which of the formula's <mn> elements it is; or -1 unless it is exactly one of them."""
     places = []
     for index, value in enumerate(pieces):
-        if isinstance(value, Quoted):
+        if isinstance(value, TexValue):
             trial = as_mathml([*pieces[:index], value._replace(text=_STAND_IN), *pieces[index + 1 :]], display)
             before, node, after = trial.partition(f">{_STAND_IN}</mn>")
             is_alone = node and f"{before}>{value.text}</mn>{after}" == mathml

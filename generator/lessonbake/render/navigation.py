@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from lessonbake.read.model import address_of
+from lessonbake.read.paths import pages_named
 from lessonbake.render.frame import Frame
 from lessonbake.render.outlines import Outlines
 from lessonbake.render.views import Entry, Section
@@ -24,8 +25,8 @@ def around_page(frame: Frame, path: str, outlines: Outlines) -> dict[str, object
             route.entry,
             *[Entry(unit.title, "", unit.address, anchor=unit.anchor)] * bool(unit.title),
         ],
-        "previous": entry_of(route.steps[index - 1].path) if index else None,
-        "next": entry_of(route.steps[index + 1].path) if index + 1 < len(route.steps) else None,
+        "previous": entry_of(route.lessons[index - 1].path) if index else None,
+        "next": entry_of(route.lessons[index + 1].path) if index + 1 < len(route.lessons) else None,
     }
 
 
@@ -34,8 +35,8 @@ def _crumbs(frame: Frame, path: str, outlines: Outlines) -> list[Entry]:
     if path == frame.home:
         return []
     folders = reversed(PurePosixPath(address_of(path)).parents[:-1])
-    above = (each for folder in folders for each in (f"{folder}.md", f"{folder}/index.md") if each in frame.site.pages)
-    return [frame.home_crumb, *(frame.entry(outlines, each) for each in above)]
+    above = (each for folder in folders for each in pages_named(f"{folder}", f"{folder}/index"))
+    return [frame.home_crumb, *(frame.entry(outlines, each) for each in above if each in frame.site.pages)]
 
 
 def from_home(frame: Frame, linked: Collection[str], outlines: Outlines) -> dict[str, object]:

@@ -1,11 +1,11 @@
-"""A page as a Jupyter notebook. It is made from tokens, so it holds only what the page itself may show."""
+"""A page as a Jupyter notebook. It is made from the tree, so it holds only what the page itself may show."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lessonbake.read.model import Block, Page, Program, Task
-from lessonbake.render.markdown import BlockWriter, InlineWriter, escaped
+from lessonbake.render.markdown import Cell, MarkdownWriter, escaped, joined
 from lessonbake.render.views import Entry
 from lessonbake.runtime import simulators
 
@@ -21,24 +21,14 @@ def notebook_path(page: Page) -> str:
 
 
 def notebook_of(
-    page: Page,
-    entry: Entry,
-    needs_heading: bool,
-    inline: InlineWriter,
-    say: Callable[[str], str],
-    files: Mapping[str, Path],
+    page: Page, entry: Entry, needs_heading: bool, writer: MarkdownWriter, files: Mapping[str, Path]
 ) -> bytes | None:
     """None for a page that shows no program. `files` are the published ones that its programs read."""
-    if not page.programs and not any(token.type == "task_code" for token in page.tokens):
+    if not page.runnables:
         return None
-    prose, cells = BlockWriter(inline), list[dict[str, object]]()
-
-    def end_prose() -> None:
-        if text := prose.take():
-            cells.append({"cell_type": "markdown", "metadata": {}, "source": text})
+    cells: list[dict[str, object]] = []
 
     def add_code(code: str, raises: bool = False) -> None:
-        end_prose()
         metadata = {"tags": ["raises-exception"]} if raises else {}
         unrun: dict[str, object] = {"execution_count": None, "outputs": []}
         cells.append({"cell_type": "code", "metadata": metadata, "source": code.strip("\n"), **unrun})
@@ -48,34 +38,23 @@ def notebook_of(
             if any(simulator.package in block.code for block in blocks):
                 add_code(simulator.starting_code(runnable.seed, runnable.world))
 
-    if needs_heading:
-        prose.paragraph(f"# {escaped(entry.title)}")
-    for token in page.tokens:
-        if token.type == "blocks":
-            for place in token.meta["places"]:
-                program = page.programs[place.program]
-                block = program.blocks[place.block]
-                if place.block == 0 and block.options.code != "hide":
-                    start_robot(program, program.blocks)
-                if block.options.code == "hide":
-                    prose.paragraph(f"*{escaped(say('Some code is left out here.'))}*")
-                elif block.code.strip():
-                    add_code(block.code, raises=bool(block.options.raises))
-        elif token.type == "container_open" and token.info in ("task", "hint"):
-            name = page.task_name(token.meta["task"], say("Task")) if "task" in token.meta else say("Hint")
-            prose.paragraph(f"**{escaped(name)}** {inline.write(token.children or [])}".strip())
-        elif token.type == "task_code":
-            if token.meta["role"] == "starter" and "task" in token.meta:
-                task = page.tasks[token.meta["task"]]
-                start_robot(task, [task.starter] if task.after is None else [])
-                add_code(token.content)
+    heading: list[Cell] = [f"# {escaped(entry.title)}\n\n"] if needs_heading else []
+    for cell in joined(heading + writer.cells(page.nodes)):
+        if isinstance(cell, str):
+            cells.append({"cell_type": "markdown", "metadata": {}, "source": cell.rstrip("\n")})
+        elif isinstance(cell, Task):
+            start_robot(cell, [cell.starter] if cell.after is None else [])
+            add_code(cell.starter.code)
         else:
-            prose.add(token)
-    if not cells:
+            program, block = page.programs[cell.program], page.block_at(cell)
+            if cell.block == 0:
+                start_robot(program, program.blocks)
+            if block.code.strip():
+                add_code(block.code, raises=bool(block.options.raises))
+    first_code = next((index for index, cell in enumerate(cells) if cell["cell_type"] == "code"), None)
+    if first_code is None:
         return None
-    end_prose()
     if files:
-        first_code = next(index for index, cell in enumerate(cells) if cell["cell_type"] == "code")
         add_code(_laying_out(page.folder, files))
         cells.insert(first_code, cells.pop() | {"metadata": {"jupyter": {"source_hidden": True}}})
     notebook = {

@@ -16,6 +16,7 @@ class Outline(Struct, frozen=True):
     description: str
     names: dict[str, str]  # what each anchor is called
     tags: tuple[str, ...] = ()
+    numbered: frozenset[str] = frozenset()  # the anchors whose names, such as Figure 1, other pages have too
 
     @property
     def summary(self) -> object:
@@ -23,18 +24,20 @@ class Outline(Struct, frozen=True):
         return self.title, self.description, self.tags
 
     def fact(self, anchor: str | None) -> object:
-        return (self.title, self.description) if anchor is None else self.names.get(anchor)
+        return (self.title, self.description) if anchor is None else (self.names.get(anchor), anchor in self.numbered)
 
 
 def outline_of(page: Page, figures: Figures, say: Callable[[str], str]) -> Outline:
     exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
     names = {anchor: anchor for anchor in sorted(page.anchors)}
     names |= {heading.anchor: figures.fill(heading.text) for heading in page.headings}
-    names |= {exhibit.label: f"{say(exhibit.kind)} {exhibit.number}" for exhibit in exhibits if exhibit.label}
-    names |= {label: f"{say('Equation')} {number}" for label, number in page.equations.items()}
-    names |= {task.id: page.task_name(index, say("Task")) for index, task in enumerate(page.tasks)}
+    numbered = {exhibit.label: f"{say(exhibit.kind)} {exhibit.number}" for exhibit in exhibits if exhibit.label}
+    numbered |= {label: f"{say('Equation')} {number}" for label, number in page.equations.items()}
+    tasks = {task.id: page.task_name(index, say("Task")) for index, task in enumerate(page.tasks)}
+    names |= numbered | tasks
+    numbered |= tasks if len(tasks) > 1 else {}
     tags = tuple(filter(None, page.settings.tags))
-    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names, tags)
+    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names, tags, frozenset(numbered))
 
 
 class Outlines:

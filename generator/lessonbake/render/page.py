@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lessonbake.browser.kit import Kit, KitUse
+from lessonbake.document.nodes import Heading
 from lessonbake.figures.gather import Figures
 from lessonbake.layout import CONTENT
 from lessonbake.locks.deployed import receipt_for
@@ -17,7 +18,7 @@ from lessonbake.render import structured_data
 from lessonbake.render.body import BodyRenderer
 from lessonbake.render.frame import Frame
 from lessonbake.render.links import Linked, Links
-from lessonbake.render.markdown import InlineWriter
+from lessonbake.render.markdown import MarkdownWriter
 from lessonbake.render.navigation import around_page, from_home
 from lessonbake.render.notebook import notebook_of, notebook_path
 from lessonbake.render.outlines import Look, Outlines
@@ -40,35 +41,33 @@ def render_page(frame: Frame, page: Page, figures: Figures, outlines: Outlines, 
     site, settings, is_home = frame.site, page.settings, page.path == frame.home
     problems: list[Problem] = []
     renderer = BodyRenderer(site, page, figures, outlines, problems)
-    opens_with_title = bool(page.tokens) and page.tokens[0].tag == "h1"
-    title_end = 3 if opens_with_title else 0  # the heading's opening, its words and its closing
-    heading, body = renderer.render(page.tokens[:title_end]), renderer.render(page.tokens[title_end:])
+    title_end = 1 if page.opening_title else 0
+    heading, body = renderer.render(page.nodes[:title_end]), renderer.render(page.nodes[title_end:])
     data = page_data(site, page, figures, renderer.links.files, kit) if kit else PageData()
     needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
     entry = frame.entry(outlines, page.path)
     if is_home and not entry.description:
         entry = replace(entry, description=site.settings.description)
 
-    follow = functools.partial(
-        Links(site, outlines, [], figures.published_files).follow, page
-    )  # the body has reported broken ones
+    quiet_links = Links(site, outlines, [], figures.published_files)  # the body has reported broken ones
+    follow = functools.partial(quiet_links.follow, page)
     passages = Passages(page, figures, follow)
-    inline = InlineWriter(figures, follow, frame.addresses.whole(page.address))
+    markdown = MarkdownWriter(page, figures, follow, frame.addresses.whole(page.address), site.settings.say)
     reads = (*figures.files_read.values(), *(proof.files for proof in figures.proofs.values()))
     read = {PurePath(path).as_posix() for paths in reads for path in paths}
     if figures.may_read_more:
         code = "".join(block.code for program in page.programs for block in program.blocks)
         read |= {f"{CONTENT}/{path}" for path in renderer.links.files if PurePath(path).name in code}
     needed = {path: site.content / path for path in sorted(renderer.links.files) if f"{CONTENT}/{path}" in read}
-    notebook = notebook_of(page, entry, needs_heading, inline, site.settings.say, needed)
+    notebook = notebook_of(page, entry, needs_heading, markdown, needed)
     context = {
         "heading": Markup(heading),
         "body": Markup(body + data.marker),
         "needs_heading": needs_heading,
         "contents": [
             {"anchor": each.anchor, "level": each.level, "text": figures.fill(each.text)}
-            for each in page.headings
-            if each.level in (2, 3) and not each.is_nested
+            for each in page.nodes
+            if isinstance(each, Heading) and each.level in (2, 3)
         ],
         "notebook": notebook_path(page) if notebook else "",
         "questions": structured_data.faq(passages.answers),

@@ -1,23 +1,19 @@
-"""A page as plain text, heading by heading. It takes only the kinds of token that it knows a reader may see."""
+"""A page as plain text, heading by heading."""
 
-import html
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import assert_never
 
-from markdown_it.token import Token
-
+from lessonbake.document import nodes as n
+from lessonbake.document.walk import text_of, text_of_html
 from lessonbake.figures.gather import Figures
-from lessonbake.read.model import Link, Page, Place, Quote
-from lessonbake.render.links import Destination
-from lessonbake.render.mathml import Quoted, as_tex, filled
+from lessonbake.read.model import Page
+from lessonbake.render.links import Follow
+from lessonbake.render.mathml import TexValue, as_tex, filled
 from lessonbake.render.views import Entry
 
-_PROSE_ONLY = ("task", "hint")  # containers, whose code may give an answer away
-_NOT_TEXT = re.compile(
-    r"<(script|style|template)\b.*?(?:</\1\s*>|\Z)|<[/!a-z](?:\"[^\"]*\"|'[^']*'|[^>])*+>?", re.I | re.S
-)
 _TEX_LAYOUT = re.compile(
     r"\\(?:(?:begin|end)\{[^}]*\}|text\w*|math\w+|operatorname|left|right|q?quad|[^a-zA-Z])|[\\{}&]"
 )
@@ -32,54 +28,64 @@ class Passage:
 
 
 class Passages:
-    def __init__(self, page: Page, figures: Figures, follow: Callable[[Link | None], Destination]) -> None:
+    def __init__(self, page: Page, figures: Figures, follow: Follow) -> None:
         self._page, self._figures, self._follow = page, figures, follow
         self.all = [Passage("", "")]
         self._current = self.all[0]
-        self._containers: list[tuple[str, Passage]] = []  # those that are open, each with the passage that it is in
         self._answers: list[tuple[str, list[str]]] = []
-        for index, token in enumerate(page.tokens):
-            self._read(token, page.tokens[index - 1] if index else None)
+        self._containers: list[n.Container] = []  # those that are open
+        self._read(page.nodes)
 
     @property
     def answers(self) -> list[tuple[str, str]]:
         """Each question in a `::: faq`, with its answer."""
         return [(question, _as_line(answer)) for question, answer in self._answers]
 
-    def _read(self, token: Token, before: Token | None) -> None:
-        match token.type:
-            case "inline" if before and before.type == "heading_open":
-                self._begin(before, self._words(token.children or []))
-            case "inline" | "lesson_card":
-                self._add_prose(self._words(token.children or []))
-            case "tex":
-                self._add_prose(self._words([token]))
-            case "html_block":
-                pieces = (self._markup(piece) for piece in token.meta["pieces"])
-                self._add_prose(html.unescape(_NOT_TEXT.sub(" ", "".join(pieces))))
-            case "fence" | "code_block":
-                self._add_code(token.content)
-            case "blocks":
-                for place in token.meta["places"]:
-                    self._add_block(place)
-            case "container_open":
-                self._add_prose(self._words(token.children or []) if token.info == "details" else "")
-                self._containers.append((token.info, self._current))
-            case "container_close" if self._containers:
-                _, self._current = self._containers.pop()
-            case "footnote_open":
-                self._current = Passage(f"fn{token.meta['id'] + 1}", "")
-                self.all.append(self._current)
+    def _read(self, nodes: Sequence[n.Standalone | n.ListItem | n.TableRow | n.Footnote]) -> None:
+        for node in nodes:
+            match node:
+                case n.Paragraph():
+                    self._add_prose(self._words(node.children))
+                case n.Heading():
+                    self._begin(node, self._words(node.children))
+                case n.Formula():
+                    self._add_prose(self._words([node]))
+                case n.Html():
+                    self._add_prose(self._figures.fill(text_of_html(node)))
+                case n.PlainCode():
+                    self._add_code(node.code)
+                case n.ProgramCode():
+                    self._add_blocks(node)
+                case n.BlockQuote():
+                    self._add_prose(node.callout or "")
+                    self._read(node.children)
+                case n.Footnote():
+                    self._current = Passage(f"fn{node.number}", "")
+                    self.all.append(self._current)
+                    self._read(node.children)
+                case n.List() | n.ListItem() | n.ProseTable() | n.TableRow() | n.Footnotes():
+                    self._read(node.children)
+                case n.Container():
+                    self._add_prose("" if _may_give_answer_away(node) else self._words(node.title))
+                    around = self._current
+                    self._containers.append(node)
+                    self._read(node.children)
+                    self._containers.pop()
+                    self._current = around
+                case n.Divider() | n.TaskCode():
+                    pass
+                case _:
+                    assert_never(node)
 
-    def _begin(self, opening: Token, heading: str) -> None:
-        if "question" in opening.meta:
-            self._answers.append((heading, []))
+    def _begin(self, heading: n.Heading, words: str) -> None:
+        if heading.is_question:
+            self._answers.append((words, []))
         else:
-            self._add_to_answer(heading)
-        if opening is self._page.tokens[0] and opening.tag == "h1":
-            self._current.heading = heading
+            self._add_to_answer(words)
+        if heading is self._page.opening_title:
+            self._current.heading = words
         else:
-            self._current = Passage(str(opening.attrs["id"]), heading)
+            self._current = Passage(heading.anchor, words)
             self.all.append(self._current)
 
     def _add_prose(self, text: str) -> None:
@@ -87,54 +93,43 @@ class Passages:
         self._add_to_answer(text)
 
     def _add_to_answer(self, text: str) -> None:
-        if self._answers and any(name == "faq" for name, _ in self._containers):
+        if self._answers and any(isinstance(container, n.Faq) for container in self._containers):
             self._answers[-1][1].append(text)
 
     def _add_code(self, code: str) -> None:
-        if not any(name in _PROSE_ONLY for name, _ in self._containers):
+        if not any(map(_may_give_answer_away, self._containers)):
             self._current.code.append(code)
 
-    def _add_block(self, place: Place) -> None:
-        block = self._page.programs[place.program].blocks[place.block]
-        if block.options.code != "hide":
-            self._add_code(block.code)
-        for exhibit in self._figures.exhibits.get(place, ()):
-            if caption := exhibit.caption:
-                self._add_prose(caption if isinstance(caption, str) else self._words(caption))
+    def _add_blocks(self, node: n.ProgramCode) -> None:
+        for place in node.places:
+            if (block := self._page.block_at(place)).options.code != "hide":
+                self._add_code(block.code)
+            for exhibit in self._figures.exhibits.get(place, ()):
+                if caption := exhibit.caption:
+                    self._add_prose(caption if isinstance(caption, str) else self._words(caption))
 
-    def _markup(self, piece: str | Quote | Link) -> str:
-        if isinstance(piece, Quote):
-            return html.escape(self._figures.value(piece))
-        return piece if isinstance(piece, str) else ""
+    def _words(self, nodes: Sequence[n.Inline]) -> str:
+        return self._figures.fill(text_of(nodes, self._as_read))
 
-    def _words(self, tokens: Sequence[Token]) -> str:
-        words = []
-        for index, token in enumerate(tokens):
-            match token.type:
-                case "text" | "code_inline":
-                    words.append(token.content)
-                case "softbreak" | "hardbreak":
-                    words.append(" ")
-                case "html_inline" if token.content.lower().startswith("<br"):
-                    words.append(" ")
-                case "quote":
-                    words.append(self._figures.value(token.meta["quote"]))
-                case "quoting_code":
-                    words.append(self._figures.fill(token.meta["phrase"]))
-                case "tex" if token.meta["display"]:  # whose source would only clutter a result
-                    quotes = (each for each in token.meta["phrase"] if isinstance(each, Quote))
-                    words.append(" ".join(map(self._figures.value, quotes)))
-                case "tex":
-                    pieces = filled(token.meta["phrase"], self._figures)
-                    words += map(_as_words, pieces, as_tex(pieces))
-                case "image":
-                    words.append(self._words(token.children or []))
-                case "link_open" if tokens[index + 1].type == "link_close":
-                    words.append(self._follow(token.meta["link"]).name)
-        return "".join(words)
+    def _as_read(self, node: n.Inline) -> str | None:
+        match node:
+            case n.HtmlTag(name="br"):
+                return " "
+            case n.Link(children=()):
+                return self._follow(node).name
+            case n.Formula(is_display=True):  # whose source would only clutter a result
+                return " ".join(self._figures.value(each.quote) for each in node.children if isinstance(each, n.Quoted))
+            case n.Formula():
+                pieces = filled(node, self._figures)
+                return "".join(map(_as_words, pieces, as_tex(pieces)))
+        return None
 
 
-def _as_words(piece: str | Quoted, tex: str) -> str:
+def _may_give_answer_away(container: n.Container) -> bool:
+    return isinstance(container, n.TaskSection) or (isinstance(container, n.Details) and container.kind == "Hint")
+
+
+def _as_words(piece: str | TexValue, tex: str) -> str:
     if isinstance(piece, str):
         return _TEX_LAYOUT.sub(" ", piece)
     return f"({piece.text})" if tex.startswith("{(") else piece.text

@@ -5,13 +5,17 @@ pass pairs them.
 """
 
 import re
+from collections.abc import Callable
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from lessonbake.document import nodes as n
 from lessonbake.problems import Slip
-from lessonbake.read.syntax.tokens import MAX_NESTING
+from lessonbake.read.excerpt import Excerpt
+from lessonbake.read.options import value_at
+from lessonbake.read.tasks import read_task_options
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 NAMES = ("details", "faq", "hint", "lessons", "task")
@@ -51,10 +55,10 @@ def pair_containers(state: StateCore) -> None:
 
 def _pair(opening: Token, closing: Token, depth: int) -> None:
     name = closing.info = opening.info
-    if depth == MAX_NESTING:
-        _slip(opening, Slip(f"containers are nested more than {MAX_NESTING - 1} deep", "Flatten them.", ":::"))
-    elif depth > MAX_NESTING:
-        opening.type, opening.hidden = "nothing", True
+    if depth == n.MAX_NESTING:
+        _slip(opening, Slip(f"containers are nested more than {n.MAX_NESTING - 1} deep", "Flatten them.", ":::"))
+    elif depth > n.MAX_NESTING:
+        opening.type = "nothing"
     elif name not in NAMES:
         otherwise = f"The containers are {listed(NAMES)}. For a callout, write `> [!NOTE]`."
         _slip(opening, Slip(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
@@ -63,7 +67,7 @@ def _pair(opening: Token, closing: Token, depth: int) -> None:
     else:
         opening.nesting, closing.nesting = 1, -1
         return
-    closing.type, closing.hidden = "nothing", True
+    closing.type = "nothing"
 
 
 def _never_closed(token: Token) -> None:
@@ -72,3 +76,39 @@ def _never_closed(token: Token) -> None:
 
 def _slip(token: Token, slip: Slip) -> None:
     token.type, token.meta = "slip", {"piece": slip}
+
+
+def as_node(
+    name: str,
+    span: n.Span,
+    children: tuple[n.Standalone, ...],
+    rest: Excerpt,
+    read_title: Callable[[Excerpt], tuple[n.Inline, ...]],
+) -> n.Standalone:
+    """`rest` follows the name on the opening line. One that holds the wrong things is reported, and becomes a fold."""
+    match name, children:
+        case "task", _:
+            options = read_task_options(rest)
+            title = rest.part((options or {}).get("title", ""), *value_at(rest.text, "title"))
+            return n.TaskSection(span, children, read_title(title), options)
+        case "faq", (n.Heading() as first, *_):
+            for heading in (child for child in children if isinstance(child, n.Heading)):
+                heading.is_question = heading.level <= first.level
+            return n.Faq(span, children, ())
+        case "faq", _:
+            advice = "Write each question as a heading, with its answer below."
+            rest.report(Slip("`::: faq` must start with a heading", advice))
+        case "lessons", (n.List() as cards,) if all(map(_make_card, cards.children)):
+            return n.Lessons(span, children, ())
+        case "lessons", _:
+            advice = "Write each as `- [](lesson.md)`. Words after the link take the place of the page's description."
+            rest.report(Slip("`::: lessons` must hold only a list of links", advice))
+    return n.Details(span, children, read_title(rest), "Hint" if name == "hint" else "Details")
+
+
+def _make_card(item: n.ListItem) -> bool:
+    match item.children:
+        case (n.Paragraph(children=(n.Link(), *_)) as paragraph,):
+            paragraph.is_tight = paragraph.is_card = True
+            return True
+    return False

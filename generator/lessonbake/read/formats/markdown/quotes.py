@@ -6,7 +6,7 @@ from markdown_it.rules_inline import StateInline
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.formats.markdown.tokens import take
 from lessonbake.runtime.spelling import nearest
 
 _AFTER_CODE = re.compile(r"\{\s*\.?(\w+)\s*\}")
@@ -28,8 +28,7 @@ def marked_code(state: StateInline, silent: bool) -> bool:
     follows_code = not state.pending and state.tokens and state.tokens[-1].type == "code_inline"
     if follows_code and re.fullmatch(r"\{\s*\.quote\s*\}", mark[0].lower()):
         state.tokens[-1].type = "quoting_code"
-        state.tokens[-1].meta["offset"] = state.pos
-        state.pos = mark.end()
+        state.pos = state.tokens[-1].meta["end"] = mark.end()
         return True
     slip = Slip(f"`{mark[0]}` marks no code span", "Write `{.quote}` right after the closing backtick.", mark[0])
     return take(state, silent, len(mark[0]), "slip", piece=slip)

@@ -11,8 +11,8 @@ from markdown_it.token import Token
 
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax import tex
-from lessonbake.read.syntax.claims import CLAIM_TEST
+from lessonbake.read.formats.markdown import tex
+from lessonbake.read.formats.markdown.claims import CLAIM_TEST
 
 _MASK = "\ufdd0"  # a non-character, which no text holds
 _PIPE = re.compile(r"(?<!\\)\|")

@@ -4,9 +4,10 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
+from lessonbake.document.code import Quote
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.formats.markdown.tokens import take
 from lessonbake.runtime.spelling import nearest
 
 # The test ends at the first quote mark that the closing brace follows, so it may hold marks of its own kind.
@@ -26,21 +27,17 @@ def claim(state: StateInline, silent: bool) -> bool:
     start, end = state.pos, state.posMax
     if test := CLAIM_TEST.match(state.src, closing + 1, end):
         try:
-            piece: quotes.TypedQuote | Slip | None = quotes.claim(
-                test["test"].replace("\\" + test["mark"], test["mark"]), test[0]
-            )
+            piece: Quote | Slip | None = quotes.claim(test["test"].replace("\\" + test["mark"], test["mark"]), test[0])
         except Slip as slip:
             piece = slip
     elif test := _FIXED.match(state.src, closing + 1, end):
         piece = None
     else:
         return False
-    opening = state.push("claim_open", "span", 1)
-    opening.attrs = {"class": "claim" if piece else "fixed"}
-    opening.meta = {"offset": start, "piece": piece, "words": state.src[start + 1 : closing]}
+    state.push("claim_open", "", 1).meta = {"piece": piece, "words": state.src[start + 1 : closing]}
     state.pos, state.posMax = start + 1, closing
     state.md.inline.tokenize(state)
-    state.push("claim_close", "span", -1)
+    state.push("claim_close", "", -1).meta = {"end": test.end()}
     state.pos, state.posMax = test.end(), end
     return True
 

@@ -2,13 +2,12 @@
 
 import re
 
-from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 
 from lessonbake.problems import Slip
-from lessonbake.read.raw_html import unclosed_comment
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.formats.markdown import containers
+from lessonbake.read.formats.markdown.raw_html import unclosed_comment
+from lessonbake.read.formats.markdown.tokens import take
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 _CALLOUTS = ("NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION")
@@ -29,7 +28,7 @@ def stray(state: StateInline, silent: bool) -> bool:
     if silent or text[start] not in "{[":
         return False
     if note := _FOOTNOTE.match(text, start, end):
-        notes = [f"[^{label}]" for label, _ in state.env.get("defined_footnotes", ())]
+        notes = [f"[^{key[1:]}]" for key in state.env.get("footnotes", {}).get("refs", ())]  # each is `:label`
         advice = did_you_mean(
             note[0], notes, f"Write it below as `{note[0]}: …`. If this is code, put it in backticks."
         )
@@ -44,22 +43,12 @@ def stray(state: StateInline, silent: bool) -> bool:
     return False
 
 
-def stray_blocks(state: StateCore) -> None:
-    """Runs before footnotes are moved, or dropped for not being used."""
-    notes = [token for token in state.tokens if token.type == "footnote_reference_open" and token.map]
-    state.env["defined_footnotes"] = [(token.meta["label"], (token.map or [0])[0] + 1) for token in notes]
-    for index, token in enumerate(list(state.tokens)):
-        opens_quote = index >= 2 and state.tokens[index - 2].type == "blockquote_open"
-        if token.type == "inline" and (slip := _stray_opening(token.content, opens_quote)):
-            state.tokens.append(Token("slip", "", 0, map=token.map, meta={"piece": slip}))
-
-
-def _stray_opening(text: str, opens_quote: bool) -> Slip | None:
-    if opens_quote and (callout := re.match(r"\[!(\w+)\](?![(\[])", text)):
+def stray_opening(text: str, opens_block_quote: bool) -> Slip | None:
+    if opens_block_quote and (callout := re.match(r"\[!(\w+)\](?![(\[])", text)):
         if callout[1].upper() in _CALLOUTS:
             return Slip("a callout's first line holds only its kind", "Move the rest to the next line.", callout[0])
         advice = did_you_mean(callout[1], _CALLOUTS, f"The kinds are {listed(_CALLOUTS)}.")
         return Slip(f"unknown callout `{callout[1]}`", advice, callout[0])
-    if re.match(r"::\s*(?:details|faq|hint|lessons|task)\b", text):
+    if re.match(rf"::\s*(?:{'|'.join(containers.NAMES)})\b", text):
         return Slip("a container opens with three colons", "Write `:::`.", "::")
     return None

@@ -5,8 +5,9 @@ import functools
 from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from lessonbake.read.syntax import claims, containers, links, quotes, strays, tables, tex
-from lessonbake.read.syntax.tokens import MAX_NESTING, with_offset
+from lessonbake.document.nodes import MAX_NESTING
+from lessonbake.read.formats.markdown import claims, containers, links, quotes, strays, tables, tex
+from lessonbake.read.formats.markdown.tokens import with_end
 
 
 def github_markdown() -> MarkdownIt:
@@ -23,12 +24,12 @@ def lesson_markdown() -> MarkdownIt:
     block.before("table", "block_tex", tex.block_tex, {"alt": ends_others})
     block.before("table", "container_line", containers.container_line, {"alt": ends_others})
     markdown.core.ruler.after("block", "pair_containers", containers.pair_containers)
-    markdown.core.ruler.before("inline", "stray_blocks", strays.stray_blocks)
 
-    inline.at("link", with_offset(rules_inline.link, "link_open"))
-    inline.at("image", with_offset(rules_inline.image, "image"))
-    inline.at("autolink", with_offset(rules_inline.autolink, "link_open"))
-    inline.at("html_inline", with_offset(rules_inline.html_inline, "html_inline"))
+    markdown.disable(["text_join", "footnote_tail"])  # each loses track of where things were
+    inline.at("backticks", with_end(rules_inline.backtick))
+    inline.at("link", with_end(rules_inline.link))
+    inline.at("image", with_end(rules_inline.image))
+    inline.at("autolink", with_end(rules_inline.autolink))
     inline.before("link", "claim", claims.claim)
     for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, strays.stray, links.near_link):
         inline.push(rule.__name__, rule)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from lessonbake.document.code import Quote
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.formats.markdown.tokens import take
 from lessonbake.read.tex_size import MAX_LENGTH, too_large
 
 _MOST_DOLLARS_INSIDE = 20  # or each of a run of them would search as far as a formula can reach
@@ -94,7 +95,7 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
+def split(tex: str) -> Iterator[tuple[int, str | Quote | Slip]]:
     """TeX as its own text and its quotes, each with its offset. Only `{{ spaced }}` braces are a quote."""
     if slip := too_large(tex):
         yield 0, slip
@@ -109,7 +110,7 @@ def split(tex: str) -> Iterator[tuple[int, str | quotes.TypedQuote | Slip]]:
     yield position, tex[position:]
 
 
-def _piece(tex: str, found: re.Match[str]) -> quotes.TypedQuote | Slip | None:
+def _piece(tex: str, found: re.Match[str]) -> Quote | Slip | None:
     if found[0] == "<!--":
         return Slip("an HTML comment in a formula would be published", "Move it out of the formula.", "<!--")
     if found[0] == "%" and ("\n" not in tex or re.match(r"[\d}]", tex[found.start() - 1 : found.start()])):

@@ -5,7 +5,7 @@ import re
 from markdown_it.rules_inline import StateInline
 
 from lessonbake.problems import Slip
-from lessonbake.read.syntax.tokens import take
+from lessonbake.read.formats.markdown.tokens import take
 
 # Only these tell a file from code, such as `f[i](x, np.pi)`.
 _SUFFIXES = """
