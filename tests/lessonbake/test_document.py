@@ -48,7 +48,7 @@ def random_page(rng):
     shape = rng.choice(AROUND_ONE_LINE)
     one_line = re.sub("@", lambda _: words(" ").replace('"', '\\"' if "caption" in shape else '"'), shape)
     text = "\n\n".join(rng.sample([words(" ", "\na ", "  \n  a "), one_line, rng.choice(OTHERS)], 3))
-    for first, rest in rng.choices(INDENTS, k=rng.randint(0, 1)) + rng.choices(INDENTS[:2], k=rng.randint(0, 2)):
+    for first, rest in rng.choices(INDENTS[:2], k=rng.randint(0, 2)) + rng.choices(INDENTS, k=rng.randint(0, 1)):
         text = first + text.replace("\n", "\n" + rest)
     return rng.choice(["", "---\ntitle: a\n---\n"]) + text
 

@@ -43,7 +43,7 @@ class Excerpt:
         self.problems.append(problem.as_warning() if is_warning else problem)
 
     def _in_file(self, offset: int) -> int:
-        """White space keeps its distance from the word after it, since it is before a line that more may stand."""
+        """White space goes with the word after it, since what the file has besides is at the start of a line."""
         index = min(bisect.bisect_right(self._pieces, offset, key=lambda piece: piece[0]), len(self._pieces) - 1)
         return min(max(offset + self._pieces[index][1], self._within.start), self._within.end)
 

@@ -59,7 +59,7 @@ _RUNNING_FENCE = re.compile(
 
 def running_fences(text: str) -> list[re.Match[str]]:
     """The lines of `text` that look as if they open a block. Group 1 is the backticks or tildes."""
-    return list(_RUNNING_FENCE.finditer(text))
+    return list(_RUNNING_FENCE.finditer(text)) if "```" in text or "~~~" in text else []
 
 
 def task_role(info: str) -> str | None:

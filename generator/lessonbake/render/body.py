@@ -1,7 +1,5 @@
 """A page's tree as HTML."""
 
-import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import assert_never
@@ -18,7 +16,7 @@ from lessonbake.render.links import Destination, Links
 from lessonbake.render.mathml import BadTex, as_mathml, filled, number_places
 from lessonbake.render.outlines import Outlines
 
-_HOLDS_ONLY_TEXT = re.compile(r"title|textarea|option|desc|m[ino]|mtext")
+_HOLD_ONLY_TEXT = ("title", "textarea", "option", "desc", "mi", "mn", "mo", "mtext")
 
 
 class BodyRenderer:
@@ -137,24 +135,25 @@ class BodyRenderer:
         return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{escape(self._figures.value(quote))}</{tag}>'
 
     def _html(self, html: n.Html) -> str:
+        """Each tag is written last, once the quotes in its element are known."""
         parts: list[str] = []
-        tags, inside = dict[int, n.HtmlTag](), defaultdict[int, list[n.Quoted]](list)  # by position
-        last, holds_only_text, is_in_svg = 0, False, False
-        for position, node in enumerate(html.children):
+        tags: list[tuple[int, n.HtmlTag, list[n.Quoted]]] = []
+        holds_only_text = is_in_svg = False
+        for node in html.children:
             if isinstance(node, n.HtmlTag):
-                tags[last := position] = node
-                holds_only_text = not node.is_closing and bool(_HOLDS_ONLY_TEXT.fullmatch(node.name))
+                tags.append((len(parts), node, []))
+                holds_only_text = not node.is_closing and node.name in _HOLD_ONLY_TEXT
                 is_in_svg = not node.is_closing if node.name == "svg" else is_in_svg
                 parts.append("")
             elif isinstance(node, n.RawHtml):
                 parts.append(node.markup)
             elif holds_only_text:
-                inside[last].append(node)
+                tags[-1][2].append(node)
                 parts.append(escape(self._figures.value(node.quote)))
             else:
                 parts.append(self._quote(node.quote, "tspan" if is_in_svg else "span"))
-        for position, tag in tags.items():
-            parts[position] = self._tag(tag, inside[position])
+        for position, tag, inside in tags:
+            parts[position] = self._tag(tag, inside)
         return "".join(parts)
 
     def _tag(self, tag: n.HtmlTag, inside: Sequence[n.Quoted] = ()) -> str:

@@ -69,7 +69,8 @@ def highlighted(code: str, language: str, changed: Collection[int] = ()) -> str:
     pieces = []
     for name, run in itertools.groupby(tokens, lambda token: token[0]):
         text = escape("".join(text for _, text in run), quote=False)
-        pieces.append("\n".join(f'<span class="{name}">{line}</span>' for line in text.split("\n")) if name else text)
+        opening = f'<span class="{name}">'
+        pieces.append(opening + text.replace("\n", f"</span>\n{opening}") + "</span>" if name else text)
     lines = "".join(pieces).split("\n")
     body = "\n".join(f"<mark>{line}</mark>" if index in changed else line for index, line in enumerate(lines))
     attribute = f' class="language-{escape(language)}"' if language else ""

@@ -11,8 +11,13 @@ _TO_SHOW = "To show it as an example, put a longer fence around it."
 
 
 def block_of(code: str, line: int, options: BlockOptions) -> Block:
-    code += "\n" * (code[-1:] not in ("", "\n"))
-    return Block(code, tuple(range(line + 1, line + 1 + code.count("\n"))), line, options)
+    lines = tuple(range(line + 1, line + 1 + count_lines(code)))
+    return Block(code and code.removesuffix("\n") + "\n", lines, line, options)
+
+
+def count_lines(code: str) -> int:
+    """The last line of a file may have no ending."""
+    return code.count("\n") + (code[-1:] not in ("", "\n"))
 
 
 def check_indented(code: Excerpt) -> None:
@@ -40,7 +45,6 @@ def left_open(token: Token, runs: bool) -> Slip | None:
             line = token.map[0] + 2 + token.content.count("\n", 0, inner.start())
             message = f"this fence is still open at the block on line {line}"
             return Slip(message, f"{advice} {_TO_SHOW.replace(' it as', ' that block as')}", token.markup)
-    lines_inside = token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
-    if runs and token.map[1] - token.map[0] < lines_inside + 2:
+    if runs and token.map[1] - token.map[0] < count_lines(token.content) + 2:
         return Slip("this block is never closed", advice, token.markup)
     return None

@@ -11,7 +11,7 @@ from lessonbake.document.code import BlockOptions
 from lessonbake.problems import Slip
 from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
-from lessonbake.read.formats.markdown import containers, fences, strays
+from lessonbake.read.formats.markdown import containers, fences, strays, tables
 from lessonbake.read.formats.markdown.inline import read_formula, read_inline
 from lessonbake.read.formats.markdown.parser import lesson_markdown
 from lessonbake.read.formats.markdown.raw_html import HtmlReader
@@ -158,6 +158,7 @@ class _Reader:
             alignments = [str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell, _ in cells]
             (start, end), paragraphs = self._bounds(row), []
             for _, inline in reversed(cells):  # since an excerpt is sought from the end
+                end = tables.end_of_cell(self._whole.text, start, end)
                 paragraphs.append(self._paragraph(inline, self._whole.part(inline.content, start, end)))
                 end = paragraphs[-1].span.start
             rows.append(n.TableRow(self._span(row), tuple(reversed(paragraphs))))
@@ -178,7 +179,7 @@ class _Reader:
             block = fences.block_of(code, span.line, BlockOptions(code="show"))
             return n.TaskCode(span, role, block, self._has_lost_container)
         if token.info.strip() == "math":  # GitHub's other way to write `$$`
-            bounds = self._whole.lines(span.line - 1, span.line + code.count("\n") + (not code.endswith("\n")))
+            bounds = self._whole.lines(span.line - 1, span.line + fences.count_lines(code))
             return read_formula(span, self._whole.part("\n" + code, *bounds), is_display=True)
         return n.PlainCode(span, code, "".join(unescapeAll(token.info).split()[:1]))
 

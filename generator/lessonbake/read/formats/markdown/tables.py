@@ -38,6 +38,12 @@ def table_with_pipes(state: StateBlock, start: int, end: int, silent: bool) -> b
     return is_table
 
 
+def end_of_cell(text: str, start: int, end: int) -> int:
+    """Before the `|` that ends that much of a row, if one does."""
+    bar = text.rfind("|", start, end)
+    return bar if bar >= 0 and _PIPE.match(text, bar) and not text[bar + 1 : end].strip() else end
+
+
 def _check_rows(state: StateBlock, tokens: list[Token]) -> None:
     width = sum(token.type == "th_open" for token in tokens)
     for line in (token.map[0] for token in tokens if token.type == "tr_open" and token.map):
