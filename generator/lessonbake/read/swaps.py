@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lessonbake.problems import Slip
 from lessonbake.read.model import Block
-from lessonbake.runtime.assignments import Assignment, swapped, top_level_assignments
+from lessonbake.runtime.assignments import Assignment, assignments_to, swapped, top_level_assignments
 from lessonbake.runtime.spelling import did_you_mean, listed
 
 
@@ -20,10 +20,9 @@ class Swap(Struct, frozen=True):
 
 def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block, ...]:
     """Raises Slip unless the name has exactly one plain top-level assignment in the blocks."""
-    everything = [(index, found) for index, block in enumerate(blocks) for found in top_level_assignments(block.code)]
-    matches = [(index, found) for index, found in everything if found.name == swap.name]
-    if not matches:
-        names = {found.name for _, found in everything if found.is_plain}
+    codes = [block.code for block in blocks]
+    if not (matches := assignments_to(swap.name, codes)):
+        names = {found.name for code in codes for found in top_level_assignments(code) if found.is_plain}
         otherwise = f"It assigns {listed(names)}." if names else ""
         raise Slip(
             f"program `{program}` has no top-level line `{swap.name} = …` to change",
