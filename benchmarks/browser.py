@@ -16,7 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from lessonbake.browser.pins import PYODIDE
+from lessonbake.for_browser.pins import PYODIDE
 
 # Each prints its own time, in milliseconds.
 TIMED = """```python run volatile

@@ -95,10 +95,10 @@ def main() -> None:
     names = [name for name in SHAPES if not options.words or any(word in name for word in options.words)]
     for name in names:
         rounds = [measure(name) for _ in range(options.rounds)]
-        medians = {step: statistics.median(each[step] for each in rounds) for step in rounds[0]}
+        medians = {block: statistics.median(each[block] for each in rounds) for block in rounds[0]}
         if name == names[0]:
             print(f"| Project | {' | '.join(medians)} |\n|---|{'--:|' * len(medians)}")
-        cells = (f"{value:.0f}" if "MB" in step else f"{value:.2f}" for step, value in medians.items())
+        cells = (f"{value:.0f}" if "MB" in block else f"{value:.2f}" for block, value in medians.items())
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

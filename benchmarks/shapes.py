@@ -45,7 +45,7 @@ for side in range(8):
     return _site(count, code, "It ends at {{ position()[0]:.1f }} cm after {{ clock():.0f }} s.")
 
 
-def figures(count: int) -> Files:
+def baked(count: int) -> Files:
     code = "import matplotlib.pyplot as plt, numpy as np\nx = np.linspace(0, 9, 300)\nplt.plot(x, GAIN * np.sin(x + N))"
     return _site(count, code, "It has {{ len(x) }} points.")
 
@@ -91,7 +91,7 @@ SHAPES: dict[str, Callable[[], Files]] = {
     "200 lessons": lambda: lessons(200),
     "2,000 lessons": lambda: lessons(2000),
     "200 robot lessons": lambda: robots(200),
-    "200 figure lessons": lambda: figures(200),
+    "200 figure lessons": lambda: baked(200),
     "50 lessons with a task": lambda: tasks(50),
     "200 programs on one page": lambda: many_programs(200),
     "5,000 quotes": lambda: many_quotes(5000),

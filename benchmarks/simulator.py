@@ -69,9 +69,9 @@ def experiment(seed: int) -> list[float]:
 
     line = np.poly1d(np.polyfit(TRAINING_COMMANDS, training, 1))
     missed_in_training, missed_when_fresh = training - line(TRAINING_COMMANDS), fresh - line(FRESH_COMMANDS)
-    _, narrow_fresh = bump_errors(training, fresh, width=8, step=0.1, passes=300)
-    wide_training, wide_fresh = bump_errors(training, fresh, width=20, step=0.1, passes=300)
-    both_training, both_fresh = bump_errors(missed_in_training, missed_when_fresh, width=8, step=0.05, passes=60)
+    _, narrow_fresh = bump_errors(training, fresh, width=8, block=0.1, passes=300)
+    wide_training, wide_fresh = bump_errors(training, fresh, width=20, block=0.1, passes=300)
+    both_training, both_fresh = bump_errors(missed_in_training, missed_when_fresh, width=8, block=0.05, passes=60)
     return [
         *fresh[np.isin(FRESH_COMMANDS, [40, 100])],
         float(rms(fresh - training.mean())),
@@ -93,14 +93,14 @@ def measure_turn_rate(command: float) -> float:
     return bugbot.heading() / 0.8
 
 
-def bump_errors(training: Array, fresh: Array, width: float, step: float, passes: int) -> tuple[Array, Array]:
+def bump_errors(training: Array, fresh: Array, width: float, block: float, passes: int) -> tuple[Array, Array]:
     """Training and fresh error after each pass of descent, with a Gaussian bump at every training command."""
     on_training, on_fresh = (
         np.exp(-np.square(np.subtract.outer(commands, TRAINING_COMMANDS) / width))
         for commands in (TRAINING_COMMANDS, FRESH_COMMANDS)
     )
     # Correcting the weights after each point in turn is one Gauss-Seidel sweep, which is this one matrix.
-    sweep = on_training.T @ np.linalg.inv(np.eye(len(training)) / step + np.tril(on_training @ on_training.T, -1))
+    sweep = on_training.T @ np.linalg.inv(np.eye(len(training)) / block + np.tril(on_training @ on_training.T, -1))
     weights = np.zeros((passes + 1, len(training)))
     for done in range(passes):
         weights[done + 1] = weights[done] + sweep @ (training - on_training @ weights[done])

@@ -1,31 +1,16 @@
 """Imports run one way, as docs/architecture.md says."""
 
 import ast
+import re
 import sys
 
 import pytest
 from driver import REPOSITORY
 
 STAGES = [
-    "runtime",
-    "layout",
-    "strings",
-    "problems",
-    "signatures",
-    "document",
-    "read",
-    "run",
-    "figures",
-    "locks",
-    "browser",
-    "render",
-    "publish",
-    "cache",
-    "preview",
-    "pipeline",
-    "commands",
-    "terminal",
-    "cli",
+    *("layout", "strings", "problems", "signatures", "words", "messages", "drawing", "running", "in_browser"),
+    *("document", "read", "workers", "baking", "locks", "for_browser", "render", "publish", "cache", "preview"),
+    *("pipeline", "commands", "terminal", "cli"),
 ]
 
 
@@ -50,3 +35,12 @@ def test_the_simulator_needs_only_the_standard_library():
     assert {name.split(".")[0] for name in imported_by(REPOSITORY / "sim/bugbot")} - sys.stdlib_module_names == {
         "bugbot"
     }
+
+
+def test_every_package_is_a_stage():
+    assert {path.parent.name for path in (REPOSITORY / "generator/lessonbake").glob("*/__init__.py")} <= {*STAGES}
+
+
+def test_the_core_does_not_know_the_robot():
+    for path in (REPOSITORY / "generator/lessonbake").rglob("*.py"):
+        assert not re.search(r"""bugbot|["'](robot|plots)["']""", path.read_text(encoding="utf-8")), path

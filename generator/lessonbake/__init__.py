@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lessonbake.runtime.display import display
+    from lessonbake.running.display import display
 
 __all__ = ["display"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> object:
     """The command starts here too, and starts a worker before it loads the runtime."""
     if name not in __all__:
         raise AttributeError(f"module 'lessonbake' has no attribute {name!r}", name=name)
-    from lessonbake.runtime.display import display
+    from lessonbake.running.display import display
 
     return display

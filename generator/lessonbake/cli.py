@@ -21,10 +21,10 @@ import click
 from lessonbake.layout import CONTENT
 from lessonbake.pipeline.outcome import Outcome
 from lessonbake.problems import WrongCall, in_order
-from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import progress_bar
 from lessonbake.terminal.words import count, programs
+from lessonbake.workers.runner import Runner
 
 if TYPE_CHECKING:
     from lessonbake.commands.accept import Proposal
@@ -223,15 +223,15 @@ def fetch_command() -> None:
 
     A build does this by itself, when it first needs each part.
     """
-    from lessonbake.browser.kit import PARTS, Kit
+    from lessonbake.for_browser.files import PARTS, BrowserFiles
 
-    kit = Kit(lambda part: click.echo(f"Fetching {part}"), insists=True)
-    kit.among(PARTS)
-    for part, reason in kit.lacking.items():
+    browser_files = BrowserFiles(lambda part: click.echo(f"Fetching {part}"), insists=True)
+    browser_files.among(PARTS)
+    for part, reason in browser_files.lacking.items():
         click.echo(f"error: could not fetch {part}, because {reason}", err=True)
-    if kit.lacking:
+    if browser_files.lacking:
         sys.exit(1)
-    click.echo(f"Everything is in {kit.cache}.")
+    click.echo(f"Everything is in {browser_files.cache}.")
 
 
 @main.command("serve")

@@ -22,7 +22,7 @@ class Problem:
         return replace(self, severity="warning")
 
 
-class Slip(Exception):
+class ProblemError(Exception):
     """A problem found by code that does not know which file and line it is reading."""
 
     def __init__(self, message: str, advice: str = "", mark: str = "") -> None:

@@ -25,7 +25,7 @@ export class Block {
     this.program = program;
     this.index = index;
     this.outputs = new Outputs(node);
-    this.original = program.data.job.steps[index].code;
+    this.original = program.data.job.blocks[index].code;
     this.code = this.original;
     this.lastRun = this.original;
     this.#listing = one(".code", node);

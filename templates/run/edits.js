@@ -197,7 +197,7 @@ function linesOf(code) {
  */
 function digestOf({ data }) {
   let hash = 2166136261;
-  for (const character of data.job.steps.map((step) => step.code).join("")) {
+  for (const character of data.job.blocks.map((block) => block.code).join("")) {
     hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 16777619);
   }
   return hash >>> 0;

@@ -31,7 +31,7 @@ export class Program {
     /** @type {Outputs[]} */
     this.outputsOfHiddenBlocks = [];
     for (const node of all(`.block[id^="${id}-"]`)) {
-      const index = this.task ? data.job.steps.length - 1 : Number(node.id.split("-")[1]);
+      const index = this.task ? data.job.blocks.length - 1 : Number(node.id.split("-")[1]);
       if (node.querySelector(":scope > .code")) this.blocks.push(new Block(node, this, index));
       else this.outputsOfHiddenBlocks.push(new Outputs(node));
     }
@@ -48,15 +48,15 @@ export class Program {
    * @returns {Edit}
    */
   get edit() {
-    const { steps } = this.data.job;
-    const codes = steps.map(({ code }, index) => this.blockAt(index)?.code ?? code);
-    return { codes, inputs: steps.map(({ input }) => input), seed: this.seed };
+    const { blocks } = this.data.job;
+    const codes = blocks.map(({ code }, index) => this.blockAt(index)?.code ?? code);
+    return { codes, inputs: blocks.map(({ input }) => input), seed: this.seed };
   }
 
   /** @param {Edit} edit */
   isAsPublished({ codes, inputs, seed }) {
     const { data } = this;
-    const isSame = data.job.steps.every(({ code, input }, index) => code === codes[index] && input === inputs[index]);
+    const isSame = data.job.blocks.every(({ code, input }, index) => code === codes[index] && input === inputs[index]);
     return isSame && seed === data.job.seed && !("volatile" in data && data.volatile);
   }
 

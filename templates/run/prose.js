@@ -91,7 +91,7 @@ export class Prose {
    * @param {Program} program
    * @param {boolean} isEdited
    */
-  questionsFor(program, isEdited) {
+  quotesFor(program, isEdited) {
     /** @param {Quote} quote */
     const othersOf = (quote) => this.#programsOf(quote).filter((other) => other !== program);
     /** @type {Map<Program, EditedRun | null>} */

@@ -53,7 +53,7 @@ export class Run {
     this.#isCheck = isCheck;
     this.#edit = this.program.edit;
     // The reader types the input of the block that they ran, if they will see its prompts and it uses input().
-    const isSeen = pressed.isEdited || this.program.data.job.steps[pressed.index].draws;
+    const isSeen = pressed.isEdited || this.program.data.job.blocks[pressed.index].draws;
     if (!isCheck && isSeen && !/^[^#\n]*\bstdin\b/m.test(pressed.code)) this.#edit.inputs[pressed.index] = "";
   }
 
@@ -124,7 +124,7 @@ export class Run {
     const common = { packages: program.data.packages, prefix: `_run${++runs}-`, csv_label: say("Chart data (CSV)") };
     if (task) return { ...common, type: this.#isCheck ? "check task" : "run task", task, edit };
     this.#editedRun = program.isAsPublished(edit) ? null : { edit: structuredClone(edit), isFinished: false };
-    const { quotes, packages, showAnswers } = page.prose.questionsFor(program, this.#editedRun !== null);
+    const { quotes, packages, showAnswers } = page.prose.quotesFor(program, this.#editedRun !== null);
     this.#showAnswers = showAnswers;
     return {
       ...common,
@@ -235,7 +235,7 @@ export class Run {
   /** @param {number} index That of the block that is waiting. */
   async #takeInput(index) {
     const { inputs } = this.#edit;
-    const suggestion = this.program.data.job.steps[index].input.split("\n")[inputs[index].split("\n").length - 1];
+    const suggestion = this.program.data.job.blocks[index].input.split("\n")[inputs[index].split("\n").length - 1];
     this.#pressed.showStatus(say("Waiting for your answer…"));
     const holder = element("div", { className: "input" });
     (this.#current ?? this.#pressed).outputs.append(holder);

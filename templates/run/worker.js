@@ -1,4 +1,4 @@
-// Python, off the page's thread. All that it does is in lessonbake/runtime/tab; this gives it its Bridge.
+// Python, off the page's thread. All that it does is in lessonbake/in_browser; this gives it its Bridge.
 
 /** @import { PyodideAPI, PyodideConfig } from "pyodide" */
 /** @import { FromWorker, Request, ToWorker } from "../types/messages.js" */
@@ -13,7 +13,7 @@
  * }} Pyodide
  */
 /**
- * The module lessonbake.runtime.tab.requests. A request goes to it as JSON.
+ * The module lessonbake.in_browser.requests. A request goes to it as JSON.
  *
  * @typedef {{ with_packages: (request: string) => string, handle: (own: typeof bridge, request: string) => void }} Requests
  */
@@ -189,7 +189,7 @@ async function start() {
   pyodide.FS.chdir("/");
   writeFiles(pyodide._api.sitePackages, Object.entries(await runtime));
   pyodide.runPython("import sys; sys.path.remove(''); sys.dont_write_bytecode = True");
-  const requests = pyodide.pyimport("lessonbake.runtime.tab.requests");
+  const requests = pyodide.pyimport("lessonbake.in_browser.requests");
   atTheTop = pyodide.FS.readdir("/");
   return requests;
 }

@@ -1,5 +1,5 @@
 // What the page, the worker and Python say to each other.
-// Requests and replies are also in lessonbake/runtime/tab/messages.py, and a test keeps the two alike.
+// Requests and replies are also in lessonbake/in_browser/messages.py, and a test keeps the two alike.
 
 /** @import { Edit, Job, LiveQuote, ProgramData, Setup, TaskData } from "./page-data.js" */
 

@@ -26,8 +26,8 @@
  * @typedef {{
  *   job: Job, name: string, packages: string[], mark: string, solutions: [number, Record<string, string>][],
  * }} TaskData
- * @typedef {{ steps: Step[], seed: number }} Job
- * @typedef {{ code: string, input: string, draws: boolean }} Step
+ * @typedef {{ blocks: BlockJob[], seed: number }} Job
+ * @typedef {{ code: string, input: string, draws: boolean }} BlockJob
  */
 
 /**

@@ -15,7 +15,7 @@ import seaborn as sns
 from lessonbake.locks.drift import chart_details
 from lessonbake.locks.file import LockedChart
 from lessonbake.locks.record import chart_record, locked_chart
-from lessonbake.runtime import pyplot
+from lessonbake.running import pyplot
 
 matplotlib.use("agg")
 

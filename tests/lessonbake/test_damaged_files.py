@@ -11,18 +11,18 @@ import re
 import pytest
 from driver import assert_problems, run, task
 
-from lessonbake.figures.gather import Figures
-from lessonbake.figures.plan import Plan
-from lessonbake.figures.typed import typed_numbers
+from lessonbake.baking.gather import BakedPage
+from lessonbake.baking.plan import Plan
+from lessonbake.baking.typed import typed_numbers
 from lessonbake.locks import review
 from lessonbake.locks.file import as_text
 from lessonbake.locks.record import as_lock
 from lessonbake.pipeline.stages import Pipeline
 from lessonbake.read.site import read_site
 from lessonbake.render.theme import Theme
-from lessonbake.run.runner import Runner
 from lessonbake.terminal.problem import described
 from lessonbake.terminal.progress import ProgressBar
+from lessonbake.workers.runner import Runner
 
 TRIES, SEED = int(os.environ.get("FUZZ", "80")), int(os.environ.get("FUZZ_SEED", "0"))
 pytestmark = pytest.mark.filterwarnings("ignore:::<unknown>")  # Python's, about the damaged code
@@ -94,7 +94,7 @@ def test_a_damaged_source(project, name, monkeypatch):
         plan.jobs()
         for page in pages:
             typed_numbers(page, plan.programs[page.path], {})
-        unrun = {page.path: Figures({}, {}) for page in pages}
+        unrun = {page.path: BakedPage({}, {}) for page in pages}
         return problems + pipeline.proofread(unrun)
 
     assert TRIES / 4 < problems_of_each_damage(project.write(FILES), name, find_problems) < TRIES

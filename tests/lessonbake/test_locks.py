@@ -9,7 +9,7 @@ from driver import assert_problems, run
 
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedProgram, as_text, read_lock
-from lessonbake.runtime.records import Column
+from lessonbake.messages.outputs import Column
 
 PAGE = run("x = 2.5\nprint('is', x)", "id=p") + "Is {{ x }}, or {{ p.x * 2 }}."
 LOCK = """\
@@ -198,3 +198,9 @@ def test_a_lock_of_the_first_format_passes_still_catches_and_is_upgraded(project
     project.accept(files={"k.txt": "1"})
     assert "version: 2" in project.source("index.lock")
     assert "hidden" not in project.source("index.lock")
+
+
+def test_a_lock_has_no_hidden_code(project):
+    project.accept(run("SECRET = 41\nprint(SECRET + 1)", "hide") + run("KEY = 5", "hide") + run("print(2)", "continue"))
+    assert ("SECRET" in project.source("index.lock"), "KEY" in project.source("index.lock")) == (False, False)
+    assert_problems(project.problems("check", run("print(2)"), status=0), ("index.md:1", "a hidden program"))

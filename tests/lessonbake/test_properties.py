@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from lessonbake.figures.gather import Figures
-from lessonbake.figures.plan import Plan
+from lessonbake.baking.gather import BakedPage
+from lessonbake.baking.plan import Plan
+from lessonbake.drawing import chart
+from lessonbake.messages.outputs import Chart
 from lessonbake.read import quotes
 from lessonbake.read.model import Site
 from lessonbake.read.options import TASK_ROLES, read_info
@@ -18,8 +20,8 @@ from lessonbake.read.settings import SiteSettings
 from lessonbake.render.body import BodyRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.outlines import Outlines, outline_of
-from lessonbake.runtime import assignments, chart, formats
-from lessonbake.runtime.records import Chart
+from lessonbake.running import assignments
+from lessonbake.words import formats
 
 COMMONMARK = ["word", " ", "\n", "\n\n", "*", "**", "_", "`", "- ", "1. ", "> ", "    ", "# ", "[", "]", "\\", "&amp;"]
 COMMONMARK += ["(https://example.com)", "!", "<b>", "</b>", "<div>", "\n===\n", "\n```\n", "<", "é", '"']
@@ -61,7 +63,7 @@ def rng():
 
 
 def read_and_render(text):
-    page, figures, problems = read_page("index.md", text, SiteSettings()), Figures({}, {}), []
+    page, figures, problems = read_page("index.md", text, SiteSettings()), BakedPage({}, {}), []
     site = Site(Path("content"), SiteSettings(), {page.path: page}, {}, frozenset(), frozenset(), {}, frozenset())
     Plan(site, problems, [page]).jobs()
     html = BodyRenderer(site, page, figures, Outlines(lambda _: outline_of(page, figures, str)), problems).render(
@@ -104,7 +106,7 @@ def test_a_quote_knows_its_line_however_it_is_nested(rng):
         )
         found = [quote for quote in page.quotes if not quote.question.is_claim]
         assert not problems
-        assert [quote.line for quote in found] == [int(quote.question.expression) for quote in found]
+        assert [quote.line for quote in found] == [int(quote.question.text) for quote in found]
         assert len(found) == 6
 
 
@@ -123,7 +125,7 @@ def test_a_quote_ends_where_an_f_string_would(rng):
         )
         source = "{{" + (f" in {inside}:" if inside else "") + f" {text}" + (f":{spec}" if spec else "") + " }}"
         found = quotes.scan(f"ab{source}}}}} {{{{ more }}}}", 2)
-        assert (found.source, found.question.expression, found.question.format, found.inside) == (
+        assert (found.source, found.question.text, found.question.format, found.inside) == (
             source,
             text,
             spec,

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from reader import Block, reading
 from sample import hosted
 
-from lessonbake.browser.pins import DISTRIBUTED, PYODIDE, WHEELS
+from lessonbake.for_browser.pins import DISTRIBUTED, PYODIDE, WHEELS
 
 
 def runnable(page):

@@ -221,7 +221,7 @@ def test_the_copy_knows_what_was_written(project, tmp_path):
     code = """
         import os, subprocess, sys
         from pathlib import Path
-        from lessonbake.run.scratch import Scratch
+        from lessonbake.workers.files.scratch import Scratch
         with Scratch(Path(sys.argv[1]), Path(sys.argv[2])) as scratch:
             for command in ("cat a", "echo 1 > a; rm b; mkdir n; echo 2 > n/c; echo 3 > p.md; echo > ../d", "cat a"):
                 scratch.make_ready()

@@ -10,8 +10,8 @@ import typing
 import pytest
 from driver import REPOSITORY, run, task
 
-from lessonbake.browser.pins import EDITOR, PYODIDE
-from lessonbake.runtime.tab import messages, page
+from lessonbake.for_browser.pins import EDITOR, PYODIDE
+from lessonbake.in_browser import messages, page
 
 TYPEDEF = re.compile(r"@typedef \{(.*?)\} (\w+)\s", re.S)
 TYPEDEFS = {

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lessonbake.runtime.answers import parse_expression
-from lessonbake.runtime.records import Job, Question, Step, StepResult, Wanted
+from lessonbake.messages.job import BlockJob, Expression, Job, Wanted
+from lessonbake.messages.results import BlockResult
+from lessonbake.running.answers import parse_expression
 
 _BUILTINS = {
     *("abs", "all", "any", "bool", "dict", "divmod", "enumerate", "float", "format", "int", "len", "list", "map"),
@@ -21,13 +22,13 @@ _ATTRIBUTES = {
 _MAKES_TEXT = {"format", "repr", "str"}
 
 
-def can_answer(question: Question, step: StepResult) -> bool:
-    if question.references or "{" in question.format:
+def can_answer(expression: Expression, block: BlockResult) -> bool:
+    if expression.references or "{" in expression.format:
         return False
-    nodes = list(ast.walk(parse_expression(question.expression)))
-    names = _names(question)
+    nodes = list(ast.walk(parse_expression(expression.text)))
+    names = _names(expression)
     bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    if not all(name in step.data if name in step.names else name in _BUILTINS | bound for name in names):
+    if not all(name in block.data if name in block.names else name in _BUILTINS | bound for name in names):
         return False
     if any(isinstance(node, ast.Is | ast.IsNot | ast.NamedExpr) for node in nodes):
         return False
@@ -35,16 +36,16 @@ def can_answer(question: Question, step: StepResult) -> bool:
         return False
     # An array's own text follows the print options, which the program may have set.
     makes_text = (
-        question.conversion or names & _MAKES_TEXT or any(isinstance(node, ast.JoinedStr | ast.Mod) for node in nodes)
+        expression.conversion or names & _MAKES_TEXT or any(isinstance(node, ast.JoinedStr | ast.Mod) for node in nodes)
     )
-    return not (makes_text and any(b"numpy" in step.data[name] for name in names & step.names))
+    return not (makes_text and any(b"numpy" in block.data[name] for name in names & block.names))
 
 
-def job_for(job: Job, step: StepResult, questions: Iterable[Question]) -> Job:
-    asked = tuple(questions)
-    given = {name: step.data[name] for question in asked for name in _names(question) & step.names}
-    return replace(job, steps=(Step("", questions=asked),), given=given, wanted=Wanted())
+def job_for(job: Job, block: BlockResult, expressions: Iterable[Expression]) -> Job:
+    asked = tuple(expressions)
+    given = {name: block.data[name] for expression in asked for name in _names(expression) & block.names}
+    return replace(job, blocks=(BlockJob("", expressions=asked),), given=given, wanted=Wanted())
 
 
-def _names(question: Question) -> set[str]:
-    return {node.id for node in ast.walk(parse_expression(question.expression)) if isinstance(node, ast.Name)}
+def _names(expression: Expression) -> set[str]:
+    return {node.id for node in ast.walk(parse_expression(expression.text)) if isinstance(node, ast.Name)}

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from lessonbake.browser.kit import Kit, KitUse
+from lessonbake.cache.inputs import CurrentInputs, Digests
 from lessonbake.cache.store import Store
-from lessonbake.cache.surroundings import Digests, Surroundings
-from lessonbake.problems import Problem, Slip
+from lessonbake.for_browser.files import BrowserFiles, BrowserUse
+from lessonbake.messages.results import Reads
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.publish.folder import SiteFolder, Stamp
 from lessonbake.read.model import Site
 from lessonbake.read.paths import check_publishable, is_dotfile
@@ -15,9 +16,8 @@ from lessonbake.render.branding import Branding
 from lessonbake.render.outlines import Look, Outline
 from lessonbake.render.site import PageFiles
 from lessonbake.render.theme import Theme
-from lessonbake.run.libraries import Libraries
-from lessonbake.run.observe import digest
-from lessonbake.runtime.records import Reads
+from lessonbake.workers.inputs.observe import digest
+from lessonbake.workers.libraries import Libraries
 
 
 class Sources(Struct, frozen=True):
@@ -37,15 +37,15 @@ class BuiltPage(Struct, frozen=True):
     files: PageFiles  # with its shard of the search index, which it shares
     warnings: tuple[Problem, ...]
     has_drifted: bool
-    kit: KitUse
+    browser_files: BrowserUse
 
-    def is_current(self, site: Site, surroundings: Surroundings, folder: SiteFolder, kit: Kit) -> bool:
+    def is_current(self, site: Site, inputs: CurrentInputs, folder: SiteFolder, browser_files: BrowserFiles) -> bool:
         """Apart from what it says of other pages, which is known only once they are built."""
         return (
             all(site.digests.get(path) == text for path, text in self.sources.texts.items())
             and all(map(folder.is_as_placed, self.files.made))
-            and not surroundings.change(self.sources.reads)
-            and self.kit.holds_with(kit)
+            and not inputs.change(self.sources.reads)
+            and self.browser_files.holds_with(browser_files)
             and all(_is_publishable(site, path) for path in self.files.linked)
         )
 
@@ -56,7 +56,7 @@ class BuiltPage(Struct, frozen=True):
 def _is_publishable(site: Site, path: str) -> bool:
     try:
         check_publishable(site.content, path, path)
-    except Slip:
+    except ProblemError:
         return False
     return (site.content / path).is_file()
 

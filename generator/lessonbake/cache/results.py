@@ -6,16 +6,17 @@ from dataclasses import replace
 from typing import Protocol
 
 from lessonbake.cache import from_data
+from lessonbake.cache.inputs import CHANGES, CurrentInputs, Tools
 from lessonbake.cache.store import Store
-from lessonbake.cache.surroundings import CHANGES, Surroundings, Tools
+from lessonbake.messages.job import Expression, Job
+from lessonbake.messages.results import NoValue, Result, Value, Verdict
 from lessonbake.problems import Problem
 from lessonbake.read.model import Site
-from lessonbake.run.observe import digest
-from lessonbake.run.runner import OnDone, Runner
-from lessonbake.runtime.records import Job, Question, Refusal, Result, Value, Verdict
+from lessonbake.workers.inputs.observe import digest
+from lessonbake.workers.runner import OnDone, Runner
 
 _FOLDER = "results"
-_MOST_ANSWERS_KEPT = 50  # in a step, beyond those that are asked for now
+_MOST_ANSWERS_KEPT = 50  # in a block, beyond those that are asked for now
 
 
 class Executor(Protocol):
@@ -35,8 +36,8 @@ def key_of(job: Job) -> str:
 
 
 class Cache:
-    def __init__(self, runner: Runner, store: Store, surroundings: Surroundings, tools: Tools) -> None:
-        self.runner, self._store, self.surroundings, self._tools = runner, store, surroundings, tools
+    def __init__(self, runner: Runner, store: Store, inputs: CurrentInputs, tools: Tools) -> None:
+        self.runner, self._store, self.inputs, self._tools = runner, store, inputs, tools
 
     def follow(self, site: Site, problems: list[Problem]) -> None:
         self.runner.follow(site, problems)
@@ -73,18 +74,18 @@ class Cache:
         if changed := next((tool for tool, now in self._tools.items() if tools.get(tool) != now), None):
             return CHANGES[changed]
         assert isinstance(result, Result)
-        return "it failed last time" if result.failure else self.surroundings.change(result.reads) or result
+        return "it failed last time" if result.failure else self.inputs.change(result.reads) or result
 
     def _keep(self, key: str, result: Result) -> None:
         """With the answers that other pages, or earlier wordings, asked of the same run."""
         if result.failure or result.reads.untracked:  # only to say why it runs next time
             result = Result((), {}, result.failure, result.reads)
-        elif isinstance(before := self._stored(key), Result) and not self.surroundings.change(result.reads):
-            steps = tuple(
-                replace(step, answers=dict(list(old.answers.items())[-_MOST_ANSWERS_KEPT:]) | step.answers)
-                for old, step in zip(before.steps, result.steps, strict=True)
+        elif isinstance(before := self._stored(key), Result) and not self.inputs.change(result.reads):
+            blocks = tuple(
+                replace(block, answers=dict(list(old.answers.items())[-_MOST_ANSWERS_KEPT:]) | block.answers)
+                for old, block in zip(before.blocks, result.blocks, strict=True)
             )
-            result = replace(result, steps=steps, kept=before.kept | result.kept, reads=before.reads | result.reads)
+            result = replace(result, blocks=blocks, kept=before.kept | result.kept, reads=before.reads | result.reads)
         self._store.save(f"{_FOLDER}/{key}", (self._tools, result))
 
     def _completed(self, jobs: Sequence[Job], stored: list[Result | str]) -> list[Result | str]:
@@ -98,37 +99,48 @@ class Cache:
             if isinstance(result, str):
                 continue
             missing = _unanswered(job, result)
-            pairs = ((question, result.steps[step]) for step, questions in missing.items() for question in questions)
-            if live := next((question for question, step in pairs if not from_data.can_answer(question, step)), None):
-                found[index] = f"`{live.expression}` is newly asked, and needs its live objects"
+            pairs = (
+                (expression, result.blocks[block])
+                for block, expressions in missing.items()
+                for expression in expressions
+            )
+            if live := next(
+                (expression for expression, block in pairs if not from_data.can_answer(expression, block)), None
+            ):
+                found[index] = f"`{live.text}` is newly asked, and needs its live objects"
             else:
                 extras += [
-                    (index, step, from_data.job_for(job, result.steps[step], asked)) for step, asked in missing.items()
+                    (index, block, from_data.job_for(job, result.blocks[block], asked))
+                    for block, asked in missing.items()
                 ]
-        for (index, step, _), extra in zip(extras, self.runner.run([job for *_, job in extras]), strict=True):
+        for (index, block, _), extra in zip(extras, self.runner.run([job for *_, job in extras]), strict=True):
             if isinstance(result := found[index], str):
                 continue
-            answers = extra.steps[0].answers if extra.steps else {}
-            if extra.failure or any(isinstance(answer, Refusal) for answer in answers.values()):
+            answers = extra.blocks[0].answers if extra.blocks else {}
+            if extra.failure or any(isinstance(answer, NoValue) for answer in answers.values()):
                 found[index] = "a new quote cannot be answered from its plain data"
             else:
-                result.steps[step].answers.update(answers)
+                result.blocks[block].answers.update(answers)
                 self._store.save(f"{_FOLDER}/{key_of(jobs[index])}", (self._tools, result))
         return found
 
 
 def _with_kept(job: Job, result: Result) -> Result | str:
-    last = result.steps[-1]
+    last = result.blocks[-1]
     kept = {name: last.data[name] for name in job.wanted.variables & last.data.keys()} | result.kept
     if missing := (job.wanted.variables & (last.names | result.records)) - kept.keys():
         return f"`{min(missing)}` is newly quoted, and was not kept"
     return replace(result, kept=kept)
 
 
-def _unanswered(job: Job, result: Result) -> dict[int, list[Question]]:
-    """By step. A refusal is asked again, since it may have come from a passing fault."""
+def _unanswered(job: Job, result: Result) -> dict[int, list[Expression]]:
+    """By block. One that had no value is asked again, since it may have come from a passing fault."""
     unanswered = (
-        [question for question in asked.questions if not isinstance(step.answers.get(question), Value | Verdict)]
-        for asked, step in zip(job.steps, result.steps, strict=True)
+        [
+            expression
+            for expression in asked.expressions
+            if not isinstance(block.answers.get(expression), Value | Verdict)
+        ]
+        for asked, block in zip(job.blocks, result.blocks, strict=True)
     )
-    return {index: questions for index, questions in enumerate(unanswered) if questions}
+    return {index: expressions for index, expressions in enumerate(unanswered) if expressions}

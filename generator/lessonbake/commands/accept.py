@@ -15,7 +15,7 @@ from lessonbake.pipeline.stages import Pipeline
 from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
 from lessonbake.read.paths import is_page
-from lessonbake.run.runner import Runner
+from lessonbake.workers.runner import Runner
 
 
 class Proposal(Struct, frozen=True):
@@ -32,7 +32,7 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
     with Runner(project) as runner:
         pipeline, started = Pipeline(project, runner, progress), time.monotonic()
         site, outcome, batch = pipeline.site, pipeline.outcome, pipeline.bake(pipeline.select(named))
-    outcome.problems += batch.problems + pipeline.proofread(batch.figures)
+    outcome.problems += batch.problems + pipeline.proofread(batch.baked)
     faulty = {problem.file for problem in outcome.problems if problem.severity == "error"}
     if not all(map(is_page, faulty)):  # such as site.yaml, on which every page depends
         return outcome, []
@@ -40,14 +40,14 @@ def propose(project: Path, named: Sequence[Path], progress: Progress) -> tuple[O
     records = [record for record in batch.records() if record.is_whole and record.page.file not in faulty]
     if repeating.reads_clock((record.page for record in records), site.content):
         time.sleep(max(0.0, started + 1.5 - time.monotonic()))  # or a clock that shows seconds might not have moved
-    standings = [review.standing_of(site, record) for record in _repeatable(pipeline, records)]
+    statuses = [review.lock_status(site, record) for record in _repeatable(pipeline, records)]
 
     proposals = []
-    for standing in standings:
-        if standing.unusable and standing.unusable.must_stay:
-            outcome.problems.append(standing.unusable.problem)
-        elif standing.needs_accepting or (standing.lock and standing.lock.version < VERSION):
-            proposals.append(_proposal(standing))
+    for status in statuses:
+        if status.unusable and status.unusable.must_stay:
+            outcome.problems.append(status.unusable.problem)
+        elif status.needs_accepting or (status.lock and status.lock.version < VERSION):
+            proposals.append(_proposal(status))
     orphans = [] if named else review.orphans(site)
     return outcome, proposals + [Proposal(file, file, None, [review.orphan_problem(file)]) for file in orphans]
 
@@ -75,12 +75,12 @@ def _repeatable(pipeline: Pipeline, records: list[PageRecord]) -> list[PageRecor
     return [record for record in records if record.page.path not in differing]
 
 
-def _proposal(standing: review.Standing) -> Proposal:
-    record = standing.record
-    if standing.lock is None:  # then all of it is new
-        standing = review.Standing(record, None, changes_since(Lock(VERSION), record), standing.unusable)
+def _proposal(status: review.LockStatus) -> Proposal:
+    record = status.record
+    if status.lock is None:  # then all of it is new
+        status = review.LockStatus(record, None, changes_since(Lock(VERSION), record), status.unusable)
     text = as_text(as_lock(record)) if record.has_figures else None
-    return Proposal(record.page.file, standing.lock_file, text, list(review.drift_problems(standing)))
+    return Proposal(record.page.file, status.lock_file, text, list(review.drift_problems(status)))
 
 
 def settle(project: Path, proposals: list[Proposal], agrees: Callable[[Proposal], bool], outcome: Outcome) -> None:

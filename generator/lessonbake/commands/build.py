@@ -4,16 +4,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lessonbake.cache.inputs import CurrentInputs, tools
 from lessonbake.cache.pages import Sources, load_index, save_index
 from lessonbake.cache.results import Cache
 from lessonbake.cache.store import Store
-from lessonbake.cache.surroundings import Surroundings, tools
 from lessonbake.layout import CACHE, SITE
 from lessonbake.pipeline.outcome import Outcome, Progress
 from lessonbake.pipeline.stages import Pipeline
 from lessonbake.pipeline.update import SiteUpdate
 from lessonbake.publish.folder import SiteFolder, writing_problem
-from lessonbake.run.runner import Runner
+from lessonbake.workers.runner import Runner
 
 
 class Target(Struct, frozen=True):
@@ -33,7 +33,7 @@ def build(
     store, now, index = Store(project), tools(), None
     with store.alone(target.name, lambda: progress.begin("Waiting for another build")):
         before = load_index(store, target.name, now)
-        cache = Cache(runner, store, Surroundings(project, before.large_files), now)
+        cache = Cache(runner, store, CurrentInputs(project, before.large_files), now)
         with SiteFolder(project / target.folder, before.placed) as folder:
             pipeline = Pipeline(project, cache, progress, target.has_drafts)
             update = SiteUpdate(pipeline, cache, before, folder)

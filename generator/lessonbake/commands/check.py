@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonbake.figures.luck import judge_luck, trials_on_other_seeds
-from lessonbake.figures.typed import TypedNumber, rewritten, typed_numbers
+from lessonbake.baking.luck import judge_luck, trials_on_other_seeds
+from lessonbake.baking.typed import TypedNumber, rewritten, typed_numbers
 from lessonbake.locks import review
 from lessonbake.locks.deployed import stale_pages
 from lessonbake.pipeline.outcome import Outcome, Progress
@@ -15,7 +15,7 @@ from lessonbake.pipeline.stages import Batch, Pipeline
 from lessonbake.problems import Problem
 from lessonbake.publish.atomic import replace_file
 from lessonbake.read.model import Page, Site
-from lessonbake.run.runner import Runner
+from lessonbake.workers.runner import Runner
 
 
 class CheckOptions(Struct, frozen=True):
@@ -39,12 +39,12 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
         site, outcome = pipeline.site, pipeline.outcome
         batch = pipeline.bake(pages := pipeline.select(options.pages), numbers=True)
         progress.begin("Comparing")
-        outcome.problems += batch.problems + pipeline.proofread(batch.figures)
+        outcome.problems += batch.problems + pipeline.proofread(batch.baked)
         if options.deployed:
-            outcome.problems += stale_pages(site, pages, batch.figures, options.deployed, str(options.deployed))
+            outcome.problems += stale_pages(site, pages, batch.baked, options.deployed, str(options.deployed))
         if options.seeds:
             results = pipeline.execute("Trying other seeds", trials_on_other_seeds(batch.plan, options.seeds))
-            outcome.luck = judge_luck(batch.plan, results, options.seeds, batch.figures, runner.run, outcome.problems)
+            outcome.luck = judge_luck(batch.plan, results, options.seeds, batch.baked, runner.run, outcome.problems)
         if options.browser and not outcome.errors:
             from lessonbake.commands.check_browser import check_in_browser
 
@@ -61,13 +61,13 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
 
 
 def _compare_with_locks(site: Site, batch: Batch, outcome: Outcome, is_whole_site: bool) -> None:
-    standings = [review.standing_of(site, record) for record in batch.records()]
+    statuses = [review.lock_status(site, record) for record in batch.records()]
     orphans = review.orphans(site) if is_whole_site else []
-    outcome.problems += [problem for standing in standings for problem in review.drift_problems(standing)]
-    outcome.problems += [*review.never_accepted(standings), *map(review.orphan_problem, orphans)]
-    for standing in standings:
-        if standing.needs_accepting and not (standing.unusable and standing.unusable.must_stay):
-            outcome.to_accept.append(standing.record.page.file)
+    outcome.problems += [problem for status in statuses for problem in review.drift_problems(status)]
+    outcome.problems += [*review.never_accepted(statuses), *map(review.orphan_problem, orphans)]
+    for status in statuses:
+        if status.needs_accepting and not (status.unusable and status.unusable.must_stay):
+            outcome.to_accept.append(status.record.page.file)
     outcome.to_accept += orphans
 
 
@@ -79,8 +79,7 @@ def _fix(site: Site, page: Page, numbers: list[TypedNumber], outcome: Outcome) -
     path = site.content / page.path
     try:
         source = path.read_bytes().decode()
-        now, then = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), page.body
-        if now.count("\n") != then.count("\n") or not now.endswith(then.lstrip("\n")):
+        if source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") != page.text:
             raise OSError(0, "it changed while its programs ran")
         replace_file(path, rewritten(source, fixable).encode())
     except (OSError, UnicodeDecodeError) as error:

@@ -11,20 +11,20 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
-from lessonbake.browser.chromium import find_chromium, replies
+from lessonbake.baking.failures import failure_problem
+from lessonbake.baking.gather import bake_pages
+from lessonbake.baking.plan import Run
 from lessonbake.commands.build import Target, build
-from lessonbake.figures.failures import failure_problem
-from lessonbake.figures.gather import gather_figures
-from lessonbake.figures.plan import Run
+from lessonbake.for_browser.chromium import find_chromium, replies
+from lessonbake.in_browser.page import Json
 from lessonbake.layout import CACHE
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.record import as_lock, record_of
+from lessonbake.messages.results import Result
 from lessonbake.pipeline.stages import Batch, Pipeline
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Task
-from lessonbake.run.runner import Runner
-from lessonbake.runtime.records import Result
-from lessonbake.runtime.tab.page import Json
+from lessonbake.workers.runner import Runner
 
 _TRIAL_SITE = Target("trial", f"{CACHE}/trial", has_drafts=False)
 _SLOWER = 5  # the most that WebAssembly is expected to be
@@ -61,10 +61,10 @@ def check_in_browser(pipeline: Pipeline, runner: Runner, batch: Batch) -> None:
     for reply, (page, subject, _) in zip(replies(chromium, site, [each[2] for each in trials]), trials, strict=True):
         progress.advance(page.path)
         found += _take(reply, page, subject, results)
-    figures = gather_figures(batch.plan, results, runner.run, found)
+    baked = bake_pages(batch.plan, results, runner.run, found)
     outcome.tried_in_browser = len(trials)
     for record in batch.records():
-        changes = changes_since(as_lock(record), record_of(record.page, figures[record.page.path]))
+        changes = changes_since(as_lock(record), record_of(record.page, baked[record.page.path]))
         found += [
             Problem(record.page.file, each.line, each.message, "", each.mark, each.details_as()) for each in changes
         ]
@@ -86,17 +86,19 @@ def _trials(site: Path, page: Page, batch: Batch) -> Iterator[tuple[Run | Task, 
             "limit": seconds * _SLOWER + _SECONDS_TO_LOAD,
         }
 
-    asked = {ask.question for ask in batch.figures[page.path].asks.values()}
+    asked = {planned.expression for planned in batch.baked[page.path].planned_quotes.values()}
     for run, offered in zip(batch.plan.programs[page.path], data["programs"], strict=True):
         if offered:
             job = run.job()
-            steps = (replace(step, questions=tuple(filter(asked.__contains__, step.questions))) for step in job.steps)
-            shown = replace(job, steps=tuple(steps)[: len(offered["job"]["steps"])])
+            blocks = (
+                replace(block, expressions=tuple(filter(asked.__contains__, block.expressions))) for block in job.blocks
+            )
+            shown = replace(job, blocks=tuple(blocks)[: len(offered["job"]["blocks"])])
             yield run, trial(offered, job.timeout, type="run job", job=msgspec.to_builtins(shown))
     for task, offered in zip(page.tasks, data["tasks"], strict=True):
         if offered:
-            codes = [*(step["code"] for step in offered["job"]["steps"][:-1]), task.solution.code]
-            edit = {"codes": codes, "inputs": [step["input"] for step in offered["job"]["steps"]], "seed": task.seed}
+            codes = [*(block["code"] for block in offered["job"]["blocks"][:-1]), task.solution.code]
+            edit = {"codes": codes, "inputs": [block["input"] for block in offered["job"]["blocks"]], "seed": task.seed}
             yield task, trial(offered, task.timeout * task.seeds, type="check task", task=offered, edit=edit)
 
 
@@ -112,9 +114,9 @@ def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Resul
         yield failure_problem(subject, there.failure, "")
     else:
         here = results[subject]
-        steps = (
-            replace(step, answers=own.answers | step.answers)
-            for step, own in zip(there.steps, here.steps, strict=False)
+        blocks = (
+            replace(block, answers=own.answers | block.answers)
+            for block, own in zip(there.blocks, here.blocks, strict=False)
         )
-        hidden = here.steps[len(there.steps) :]
-        results[subject] = replace(here, steps=(*steps, *hidden), kept=here.kept if hidden else there.kept)
+        hidden = here.blocks[len(there.blocks) :]
+        results[subject] = replace(here, blocks=(*blocks, *hidden), kept=here.kept if hidden else there.kept)

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from lessonbake.cache.surroundings import tools
+from lessonbake.cache.inputs import tools
 from lessonbake.commands.build import PREVIEW, build
 from lessonbake.pipeline.outcome import Outcome, Progress
 from lessonbake.preview.logs import is_log
 from lessonbake.preview.watcher import Watcher
 from lessonbake.problems import Problem
 from lessonbake.read.paths import is_page
-from lessonbake.run.runner import Outdated, Runner
+from lessonbake.workers.runner import Outdated, Runner
 
 
 class Rebuilder:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from lessonbake.runtime.records import Question
+from lessonbake.messages.job import Expression
 
 
 class Place(NamedTuple):
@@ -18,7 +18,7 @@ class Quote(Struct, frozen=True):
     """A quote, or the test of a claim. Two that are alike, on one line, are one."""
 
     source: str  # as typed
-    question: Question
+    expression: Expression
     inside: str | None  # what follows `in`
     line: int = 0
     home: Place | None = None  # where its bare names are looked up, unless it says `in`

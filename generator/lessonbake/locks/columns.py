@@ -17,7 +17,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from lessonbake.runtime.records import Column
+from lessonbake.messages.outputs import Column
 
 TOLERANCE = 2e-6  # about six significant digits
 

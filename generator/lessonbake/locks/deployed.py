@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from lessonbake.figures.gather import Figures
+from lessonbake.baking.gather import BakedPage
 from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock
@@ -28,7 +28,7 @@ class _Receipt(msgspec.Struct):
     figures: Lock
 
 
-def receipt_for(page: Page, figures: Figures, html: str) -> dict[str, bytes]:
+def receipt_for(page: Page, figures: BakedPage, html: str) -> dict[str, bytes]:
     """By its path in the site; empty for a page with no figures."""
     record = record_of(page, figures, is_public=True)
     if not record.has_figures:
@@ -37,7 +37,7 @@ def receipt_for(page: Page, figures: Figures, html: str) -> dict[str, bytes]:
 
 
 def stale_pages(
-    site: Site, pages: Sequence[Page], figures: dict[str, Figures], folder: Path, name: str
+    site: Site, pages: Sequence[Page], figures: dict[str, BakedPage], folder: Path, name: str
 ) -> Iterator[Problem]:
     """`folder` holds a built site, and `name` is what the author called it."""
     for page in pages:
@@ -50,7 +50,7 @@ def stale_pages(
                 yield Problem(f"{CONTENT}/{receipt.page}", 1, message, _REDEPLOY)
 
 
-def _stale(page: Page, figures: Figures, folder: Path, name: str) -> Iterator[Problem]:
+def _stale(page: Page, figures: BakedPage, folder: Path, name: str) -> Iterator[Problem]:
     record, receipt = record_of(page, figures, is_public=True), _read(folder / _path(page.path))
     html_file = folder / page.address / "index.html"
     if not receipt and not record.has_figures:

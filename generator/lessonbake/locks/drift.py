@@ -8,12 +8,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lessonbake.document.code import Phrase, Quote
 from lessonbake.locks import columns
 from lessonbake.locks.file import Lock, LockedChart, LockedProgram
 from lessonbake.locks.pairing import pair_by, pair_programs
 from lessonbake.locks.record import ChartRecord, PageRecord, ProgramRecord, Quoted
 from lessonbake.locks.sentences import sentences_of
-from lessonbake.read.model import Phrase, Quote
 
 _MOST_DETAILS = 24
 _WIDEST_DETAIL = 300
@@ -46,7 +46,8 @@ def changes_since(lock: Lock, record: PageRecord) -> list[Change]:
             changes += _output_changes(old or LockedProgram(), new)
             changes += _chart_changes(old.charts if old else [], new)
         elif old and (old.output or old.charts):
-            name = f"program `{old.id}`" if old.id else f"the program that starts `{old.starts}`"
+            name = f"the program that starts `{old.starts}`" if old.starts else "a hidden program"
+            name = f"program `{old.id}`" if old.id else name
             changes.append(Change("gone", 1, f"the page no longer has {name}, whose output was recorded"))
     changes += quotes.changes(record)
     return sorted((each for each in changes if each.kind != "gone" or record.is_whole), key=lambda each: each.line)
@@ -92,7 +93,7 @@ class _QuoteComparison:
             yield from self._by_sentence(record, new)
 
     def _by_sentence(self, record: PageRecord, new: list[Quote]) -> Iterator[Change]:
-        sentences, now = sentences_of(record.page), record.figures.value
+        sentences, now = sentences_of(record.page), record.baked.value
         groups: dict[tuple[int, Phrase], list[Quote]] = defaultdict(list)
         for quote in filter({*self._was, *new}.__contains__, record.page.quotes):
             groups[quote.line, sentences.get(quote, (quote,))].append(quote)
@@ -100,7 +101,7 @@ class _QuoteComparison:
             quotes.sort(key=sentence.index)
             moved = [quote for quote in quotes if quote in self._was]
             old = "".join(piece if isinstance(piece, str) else self._was.get(piece, now(piece)) for piece in sentence)
-            wordings = old.strip() if moved else None, record.figures.fill(sentence).strip()
+            wordings = old.strip() if moved else None, record.baked.fill(sentence).strip()
             message = "; ".join(
                 f"{self._was[quote]} has become {now(quote)}" if quote in moved else f"{now(quote)} is a new figure"
                 for quote in quotes

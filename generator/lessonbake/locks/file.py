@@ -74,8 +74,8 @@ def read_lock(content: Path, path: str) -> Lock | None:
         return None
     try:
         text = read_text(content / path)
-    except Unreadable as slip:
-        raise damaged(slip.line, f"it {slip.message}") from None
+    except Unreadable as error:
+        raise damaged(error.line, f"it {error.message}") from None
     if (version := VERSION_LINE.search(text)) and int(version[1]) > VERSION:
         message = f"this lock is in format {version[1]}, from a newer lessonbake; this one reads format {VERSION}"
         line = text.count("\n", 0, version.start()) + 1

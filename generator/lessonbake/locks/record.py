@@ -4,19 +4,21 @@ import ast
 import posixpath
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from lessonbake.figures.gather import Figures
-from lessonbake.figures.volatile import is_volatile
+from lessonbake.baking.gather import BakedPage
+from lessonbake.baking.volatile import is_volatile
+from lessonbake.document.code import Block, Place, Quote
+from lessonbake.drawing.chart import as_series
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
 from lessonbake.locks.shown import lines_of, lines_of_file, short_digest, steady
-from lessonbake.read.model import Page, Place, Program, Quote
-from lessonbake.runtime.answers import parse_expression
-from lessonbake.runtime.chart import as_series
-from lessonbake.runtime.records import Chart, Contents, Output, Picture, Replay
+from lessonbake.messages.outputs import Chart, Contents, Output, Picture, Replay
+from lessonbake.read.model import Page, Program
+from lessonbake.running.answers import parse_expression
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
 
@@ -56,7 +58,7 @@ class ProgramRecord:
 
 class PageRecord(Struct, frozen=True):
     page: Page
-    figures: Figures
+    baked: BakedPage
     quotes: dict[str, list[Quoted]]
     programs: list[ProgramRecord]
 
@@ -66,23 +68,21 @@ class PageRecord(Struct, frozen=True):
 
     @property
     def is_whole(self) -> bool:
-        quotes = (quote for quote in self.page.quotes if not quote.question.is_claim)
-        return all(program.is_whole for program in self.programs) and all(
-            each in self.figures.values for each in quotes
-        )
+        quotes = (quote for quote in self.page.quotes if not quote.expression.is_claim)
+        return all(program.is_whole for program in self.programs) and all(each in self.baked.values for each in quotes)
 
 
-def record_of(page: Page, figures: Figures, is_public: bool = False, version: int = VERSION) -> PageRecord:
+def record_of(page: Page, baked: BakedPage, is_public: bool = False, version: int = VERSION) -> PageRecord:
     """For a lock of that format. A public record has names and expressions only as digests, and no hidden code."""
     disguise = short_digest if is_public else str
-    programs = [_program_record(page, position, figures, is_public, version) for position in range(len(page.programs))]
+    programs = [_program_record(page, position, baked, is_public, version) for position in range(len(page.programs))]
     places: dict[tuple[int | None, str], dict[int, Quoted]] = defaultdict(dict)
-    for quote, value in figures.values.items():
-        if not is_volatile(figures.asks[quote], figures.records, version):
-            home = quote.home if quote in figures.answered_at_home and quote.home else (None, 0)
+    for quote, value in baked.values.items():
+        if not is_volatile(baked.planned_quotes[quote], baked.records, version):
+            home = quote.home if quote in baked.answered_at_home and quote.home else (None, 0)
             shown = places[home[0], disguise(_key(quote))].setdefault(home[1], Quoted(value, []))
             shown.quotes.append(quote)
-    record = PageRecord(page, figures, {}, programs)
+    record = PageRecord(page, baked, {}, programs)
     for (position, key), by_block in sorted(places.items(), key=lambda item: item[0][1]):
         (record if position is None else programs[position]).quotes[key] = [
             by_block[block] for block in sorted(by_block)
@@ -123,27 +123,27 @@ def locked_chart(chart: ChartRecord) -> LockedChart:
 
 def _key(quote: Quote) -> str:
     """The same however it is spaced."""
-    question = quote.question
+    expression = quote.expression
     inside = f"in {ast.unparse(parse_expression(quote.inside))}: " if quote.inside else ""
-    ending = (question.conversion and f"!{question.conversion}") + (question.format and f":{question.format}")
-    return inside + ast.unparse(parse_expression(question.expression)) + ending
+    ending = (expression.conversion and f"!{expression.conversion}") + (expression.format and f":{expression.format}")
+    return inside + ast.unparse(parse_expression(expression.text)) + ending
 
 
-def _program_record(page: Page, position: int, figures: Figures, is_public: bool, version: int) -> ProgramRecord:
+def _program_record(page: Page, position: int, baked: BakedPage, is_public: bool, version: int) -> ProgramRecord:
     disguise = short_digest if is_public else str
     program = page.programs[position]
     places = [Place(position, index) for index in range(len(program.blocks))]
-    starts, code = ("", "") if program.name else map(disguise, _fingerprint(program, is_public))
+    starts, code = ("", "") if program.name else map(disguise, _fingerprint(program, is_public, version))
     name = disguise(program.name) if program.name else ""
-    record = ProgramRecord(program, name, starts, code, is_whole=all(place in figures.exhibits for place in places))
+    record = ProgramRecord(program, name, starts, code, is_whole=all(place in baked.exhibits for place in places))
     source = "".join(block.code for block in program.blocks)
     for place, block in zip(places, program.blocks, strict=True):
-        exhibits = () if block.options.volatile else figures.exhibits.get(place, ())
+        exhibits = () if block.options.volatile else baked.exhibits.get(place, ())
         for output in (output for exhibit in exhibits for output in exhibit.outputs):
             record.output += [(steady(line), block.fence) for line in lines_of(output, version)]
             if (contents := _contents_of(output, version)) and (contents.series or any(contents.words.values())):
                 record.charts.append(chart_record(block.fence, contents, source))
-    for path, offered in sorted(figures.offered.items()) if version > 1 else ():
+    for path, offered in sorted(baked.offered.items()) if version > 1 else ():
         name = posixpath.basename(path)
         is_volatile_file = any(block.options.volatile and name in block.code for block in program.blocks)
         if offered.writer.program is program and not is_volatile_file:
@@ -155,14 +155,19 @@ def _program_record(page: Page, position: int, figures: Figures, is_public: bool
     return record
 
 
-def _fingerprint(program: Program, is_public: bool) -> tuple[str, str]:
-    """Its first line of substance, and a digest that comments and spacing do not change."""
+def _fingerprint(program: Program, is_public: bool, version: int) -> tuple[str, str]:
+    """Its first visible line of substance, and a digest that comments and spacing do not change."""
     blocks = [block for block in program.blocks if not (is_public and block.options.code == "hide")]
-    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", "".join(block.code for block in blocks))
-    lines = [line.strip() for line in code.split("\n") if line.strip()]
+    code = _without_comments(blocks)
+    shown = code if version == 1 else _without_comments(block for block in blocks if block.options.code != "hide")
+    lines = [line.strip() for line in shown.split("\n") if line.strip()]
     first = next((line for line in lines if not line.startswith(("import ", "from ", "connect("))), "")
     everything = "".join(code.split()) + repr([program.seed, *(block.options.input for block in blocks)])
     return first[:60], short_digest(everything)[:8]
+
+
+def _without_comments(blocks: Iterable[Block]) -> str:
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or "", "".join(block.code for block in blocks))
 
 
 def _contents_of(output: Output, version: int) -> Contents | None:

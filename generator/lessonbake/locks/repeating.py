@@ -10,7 +10,7 @@ from lessonbake.locks.drift import Change, changes_since
 from lessonbake.locks.record import PageRecord, as_lock
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page
-from lessonbake.run.helpers import READS_DATE, Helpers
+from lessonbake.workers.helpers import READS_DATE, Helpers
 
 _CLOCK = rf"\b(?:time|timeit)(?:\.| import)|{READS_DATE.pattern}"
 _CAUSES = {

@@ -14,7 +14,7 @@ from lessonbake.read.model import Site
 from lessonbake.read.paths import is_dotfile
 
 
-class Standing(Struct, frozen=True):
+class LockStatus(Struct, frozen=True):
     """How a page stands with its lock."""
 
     record: PageRecord
@@ -33,42 +33,42 @@ class Standing(Struct, frozen=True):
         return bool(self.changes or self.unusable or is_missing or is_needless)
 
 
-def standing_of(site: Site, record: PageRecord) -> Standing:
+def lock_status(site: Site, record: PageRecord) -> LockStatus:
     path = lock_path(record.page.path)
     if not record.has_figures and not (path in site.files and is_ours(site.content / path)):
-        return Standing(record, None, [])
+        return LockStatus(record, None, [])
     try:
         lock = read_lock(site.content, path)
     except UnusableLock as unusable:
-        return Standing(record, None, [], unusable)
+        return LockStatus(record, None, [], unusable)
     if not lock:
-        return Standing(record, None, [])
-    in_its_format = record if lock.version == VERSION else record_of(record.page, record.figures, version=lock.version)
-    return Standing(record, lock, changes_since(lock, in_its_format))
+        return LockStatus(record, None, [])
+    in_its_format = record if lock.version == VERSION else record_of(record.page, record.baked, version=lock.version)
+    return LockStatus(record, lock, changes_since(lock, in_its_format))
 
 
-def drift_problems(standing: Standing) -> Iterator[Problem]:
+def drift_problems(status: LockStatus) -> Iterator[Problem]:
     """A figure that is no longer shown can mislead nobody, so that is only a warning."""
-    if standing.unusable:
-        yield standing.unusable.problem
-    for change in standing.changes:
+    if status.unusable:
+        yield status.unusable.problem
+    for change in status.changes:
         advice = {
             "moved": "If the new figure is right and the words around it still hold, run `lessonbake accept`.",
             "new": "It is not in the lock yet. If it is right, run `lessonbake accept`.",
             "gone": "Run `lessonbake accept` to take it out of the lock.",
         }[change.kind]
         problem = Problem(
-            standing.record.page.file, change.line, change.message, advice, change.mark, change.details_as()
+            status.record.page.file, change.line, change.message, advice, change.mark, change.details_as()
         )
         yield problem.as_warning() if change.kind == "gone" else problem
 
 
-def never_accepted(standings: Iterable[Standing]) -> Iterator[Problem]:
-    for standing in standings:
-        if standing.lock is None and not standing.unusable and standing.record.has_figures:
-            message = f"this page's figures have never been accepted: there is no {standing.lock_file}"
+def never_accepted(statuses: Iterable[LockStatus]) -> Iterator[Problem]:
+    for status in statuses:
+        if status.lock is None and not status.unusable and status.record.has_figures:
+            message = f"this page's figures have never been accepted: there is no {status.lock_file}"
             advice = "Read the built page, run `lessonbake accept`, and commit the lock."
-            yield Problem(standing.record.page.file, 1, message, advice)
+            yield Problem(status.record.page.file, 1, message, advice)
 
 
 def orphans(site: Site) -> list[str]:

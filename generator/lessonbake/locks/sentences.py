@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from lessonbake.document import nodes as n
+from lessonbake.document.code import Phrase, Quote
 from lessonbake.document.walk import text_of, text_of_html, walk
-from lessonbake.read.model import Page, Phrase, Quote
+from lessonbake.read.model import Page
 
 _QUOTE = "\ufdd0"  # stands for a quote while the text is split
 _BETWEEN_SENTENCES = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][\"”’)]))(?<!\be\.g\.)(?<!\bi\.e\.)\s+(?=[^\sa-z])")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html.parser import HTMLParser
 
-from lessonbake.runtime.records import Output, Picture, Rich, Table, Text, Traceback
+from lessonbake.messages.outputs import Output, Picture, Rich, Table, Text, Traceback
 
 _LINE_NUMBER = re.compile(r"""(?<=\.py:)\d+(?=: \w*Warning)|(?<=\.py", line )\d+""")
 _ECHOED_CODE = re.compile(r"^(program\.py:\d+: \w*Warning: .*\n)  .*\n", re.MULTILINE)

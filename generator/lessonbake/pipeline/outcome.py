@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from lessonbake.problems import Problem
 
 if TYPE_CHECKING:
-    from lessonbake.figures.luck import Luck
+    from lessonbake.baking.luck import Luck
 
 
 class Progress(Protocol):

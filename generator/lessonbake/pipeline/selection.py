@@ -6,7 +6,7 @@ from lessonbake.layout import CONTENT
 from lessonbake.problems import WrongCall
 from lessonbake.read.lock_version import lock_path
 from lessonbake.read.model import Site
-from lessonbake.runtime.spelling import did_you_mean
+from lessonbake.words.spelling import did_you_mean
 
 
 def paths_meant(project: Path, site: Site, name: Path) -> list[str]:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lessonbake.baking.gather import BakedPage, bake_pages, prove_tasks
+from lessonbake.baking.plan import Plan, Run
 from lessonbake.cache.results import Executor
-from lessonbake.figures.gather import Figures, gather_figures, prove_tasks
-from lessonbake.figures.plan import Plan, Run
 from lessonbake.layout import CONTENT
 from lessonbake.locks.record import PageRecord, record_of
+from lessonbake.messages.job import Job
+from lessonbake.messages.results import Result
 from lessonbake.pipeline.outcome import Outcome, Progress
 from lessonbake.pipeline.selection import paths_meant
 from lessonbake.problems import Problem
@@ -21,7 +23,6 @@ from lessonbake.read.site import read_site
 from lessonbake.render.outlines import Outline, outline_of
 from lessonbake.render.site import SiteRenderer, linked_files
 from lessonbake.render.theme import Theme
-from lessonbake.runtime.records import Job, Result
 
 
 class Execution(Struct, frozen=True):
@@ -35,12 +36,12 @@ class Batch(Struct, frozen=True):
 
     plan: Plan
     results: dict[Run, Result]
-    figures: dict[str, Figures]  # by the page's path
+    baked: dict[str, BakedPage]  # by the page's path
     executions: dict[str, list[Execution]]  # likewise: all that each page rests on
     problems: list[Problem]
 
     def records(self) -> list[PageRecord]:
-        return [record_of(page, self.figures[page.path]) for page in self.plan.pages]
+        return [record_of(page, self.baked[page.path]) for page in self.plan.pages]
 
 
 class Pipeline:
@@ -85,27 +86,27 @@ class Pipeline:
         results = dict(zip(jobs, self.execute(f"Running programs{stage}", [*jobs.items()]), strict=True))
         for page in pages:
             executions[page.path] += [Execution(run, jobs[run], results[run]) for run in plan.runs_for(page)]
-        figures = gather_figures(plan, results, self.executor.run, problems)
-        for path, own in figures.items():
+        baked = bake_pages(plan, results, self.executor.run, problems)
+        for path, own in baked.items():
             executions[path] += [Execution(None, job, result) for job, result in own.mixing]
-        prove_tasks(plan, results, figures, run_trials, problems)
-        return Batch(plan, results, figures, executions, problems)
+        prove_tasks(plan, results, baked, run_trials, problems)
+        return Batch(plan, results, baked, executions, problems)
 
-    def proofread(self, figures: dict[str, Figures]) -> list[Problem]:
+    def proofread(self, baked: dict[str, BakedPage]) -> list[Problem]:
         """Renders those pages only for what that finds: broken links, bad TeX, a faulty template."""
         site = self.site
 
         @functools.cache
         def find_outline(path: str) -> Outline:
-            return outline_of(site.pages[path], figures.get(path) or Figures({}, {}), site.settings.say)
+            return outline_of(site.pages[path], baked.get(path) or BakedPage({}, {}), site.settings.say)
 
         renderer = SiteRenderer(site, Theme(self.project), find_outline)
         problems, files = list(renderer.branding.problems), {}
-        for path, own in figures.items():
+        for path, own in baked.items():
             rendered = renderer.page(site.pages[path], own)
             files[path] = renderer.files_of(rendered, own)
             problems += rendered.problems
         linked = linked_files(site, renderer.branding, files, problems)
         # The theme's own pages list every page, and a check of a few should not read all.
-        shared = renderer.shared_files(linked, problems) if len(figures) == len(site.pages) else {}
+        shared = renderer.shared_files(linked, problems) if len(baked) == len(site.pages) else {}
         return [*problems, *renderer.clashes(shared, files.values(), linked)]

@@ -5,14 +5,15 @@ from functools import reduce
 
 from msgspec import Struct
 
-from lessonbake.browser.kit import Kit
+from lessonbake.baking.gather import BakedPage
+from lessonbake.baking.plan import Run
 from lessonbake.cache.pages import BuiltPage, Index, Sources, context_of
 from lessonbake.cache.results import Cache, key_of
-from lessonbake.figures.gather import Figures
-from lessonbake.figures.plan import Run
+from lessonbake.for_browser.files import BrowserFiles
 from lessonbake.layout import CONTENT
 from lessonbake.locks.record import record_of
-from lessonbake.locks.review import drift_problems, standing_of
+from lessonbake.locks.review import drift_problems, lock_status
+from lessonbake.messages.results import Reads
 from lessonbake.pipeline.stages import Execution, Pipeline
 from lessonbake.problems import Problem
 from lessonbake.publish.folder import SiteFolder, Stamp
@@ -23,14 +24,13 @@ from lessonbake.render.outlines import Outline, outline_of
 from lessonbake.render.search import Shards
 from lessonbake.render.site import SiteRenderer, linked_files
 from lessonbake.render.theme import Theme
-from lessonbake.runtime.records import Reads
 
 _BATCH = 100  # pages in memory at once
 
 
 class _Unrendered(Struct, frozen=True):
     page: Page
-    figures: Figures
+    baked: BakedPage
     sources: Sources
     problems: list[Problem]
 
@@ -41,9 +41,11 @@ class SiteUpdate:
         self._pipeline, self._cache, self._before, self._folder = pipeline, cache, before, folder
         self._site, self._outcome = pipeline.site, pipeline.outcome
         self._theme = Theme(pipeline.project, before.compiled_templates)
-        self._kit = Kit(lambda part: pipeline.progress.begin(f"Fetching {part}, once for this computer"))
+        self._browser_files = BrowserFiles(
+            lambda part: pipeline.progress.begin(f"Fetching {part}, once for this computer")
+        )
         self._outlines: dict[str, Outline] = {}
-        self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get, self._kit)
+        self._renderer = SiteRenderer(self._site, self._theme, self._outlines.get, self._browser_files)
         self._shards, pipeline.meanwhile = Shards(self._site), self._renderer.prepare
         self._search_records: dict[str, bytes] = {}  # of the pages that this build has rendered
         self._render_problems: dict[str, list[Problem]] = {}
@@ -59,23 +61,23 @@ class SiteUpdate:
         files = {path: page.files for path, page in pages.items()}
         linked = linked_files(self._site, self._renderer.branding, files, outcome.problems)
         shared = self._place_shared(linked, is_same_context=self._before.context == context)
-        for_browsers = self._kit.files({part for page in pages.values() for part in page.kit.held})
+        for_browsers = self._browser_files.files({part for page in pages.values() for part in page.browser_files.held})
         outcome.problems += self._renderer.clashes([*shared, *for_browsers], files.values(), linked)
         if outcome.errors:
             return None
         outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
-        outcome.notes = [note for page in pages.values() for note in page.kit.notes]
-        outcome.lacking = self._kit.lacking
+        outcome.notes = [note for page in pages.values() for note in page.browser_files.notes]
+        outcome.lacking = self._browser_files.lacking
         for path, source in for_browsers.items():
             self._folder.put(path, source)
         placed = self._commit({*shared, *for_browsers, *(path for own in files.values() for path in own.made)}, linked)
-        return Index(context, pages, placed, self._cache.surroundings.large_files, shared, self._theme.compiled)
+        return Index(context, pages, placed, self._cache.inputs.large_files, shared, self._theme.compiled)
 
     def _make_pages(self, earlier: dict[str, BuiltPage]) -> None:
         """A page is rendered with what is known of the others so far, and once more if that turns out to be wrong."""
         site, outcome = self._site, self._outcome
         for path, page in earlier.items():
-            if page.is_current(site, self._cache.surroundings, self._folder, self._kit):
+            if page.is_current(site, self._cache.inputs, self._folder, self._browser_files):
                 self.pages[path], self._outlines[path] = page, page.outline
         # A lesson's navigation names its neighbours, so they are best in the same batch.
         in_order = dict.fromkeys([*filter(None, [self._renderer.home]), *site.lessons, *site.pages])
@@ -95,7 +97,7 @@ class SiteUpdate:
             unbaked = [self._site.pages[path] for path in batch if path not in self._held]
             waiting = [self._held.pop(path) for path in batch if path in self._held] + self._bake(unbaked, stage)
             for each in waiting:
-                self._outlines[each.page.path] = outline_of(each.page, each.figures, self._site.settings.say)
+                self._outlines[each.page.path] = outline_of(each.page, each.baked, self._site.settings.say)
             self._pipeline.progress.begin(f"Writing pages{stage}")
             for each in waiting:
                 self._render(each)
@@ -110,7 +112,7 @@ class SiteUpdate:
         return [
             _Unrendered(
                 page,
-                batch.figures[page.path],
+                batch.baked[page.path],
                 self._sources(page, batch.executions[page.path]),
                 [problem for problem in batch.problems if problem.file == page.file],
             )
@@ -120,7 +122,7 @@ class SiteUpdate:
     def _sources(self, page: Page, executions: list[Execution]) -> Sources:
         lock, runs = f"{CONTENT}/{lock_path(page.path)}", [each.run for each in executions if each.run]
         has_lock = lock_path(page.path) in self._site.files
-        of_lock = [("contents", lock, self._cache.surroundings.look("contents", lock))] if has_lock else []
+        of_lock = [("contents", lock, self._cache.inputs.look("contents", lock))] if has_lock else []
         texts = (path for each in (page, *(run.page for run in runs)) for path in (each.path, *each.world_files))
         return Sources(
             texts={path: self._site.digests[path] for path in texts},
@@ -131,8 +133,8 @@ class SiteUpdate:
         )
 
     def _render(self, waiting: _Unrendered) -> None:
-        page, figures = waiting.page, waiting.figures
-        rendered = self._renderer.page(page, figures)
+        page, baked = waiting.page, waiting.baked
+        rendered = self._renderer.page(page, baked)
         self._render_problems[page.path] = rendered.problems
         self._search_records[page.path] = rendered.search_record
         if rendered.is_provisional and (waiting.problems or waiting.sources.reads.untracked):
@@ -140,15 +142,15 @@ class SiteUpdate:
         for path, data in () if self._outcome.errors else rendered.files.items():
             self._folder.put(path, data)
         has_lock = lock_path(page.path) in self._site.files
-        drift = list(drift_problems(standing_of(self._site, record_of(page, figures)))) if has_lock else []
+        drift = list(drift_problems(lock_status(self._site, record_of(page, baked)))) if has_lock else []
         self.pages[page.path] = BuiltPage(
             waiting.sources,
             self._outlines[page.path],
             rendered.looked_at,
-            self._renderer.files_of(rendered, figures, self._shards.file_of(page.path)),
+            self._renderer.files_of(rendered, baked, self._shards.file_of(page.path)),
             warnings=(*waiting.problems, *map(Problem.as_warning, drift)),
             has_drifted=bool(drift),
-            kit=rendered.kit,
+            browser_files=rendered.browser_files,
         )
 
     def _place_shared(self, linked: Linked, is_same_context: bool) -> tuple[str, ...]:

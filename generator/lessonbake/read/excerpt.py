@@ -5,7 +5,7 @@ import functools
 import re
 
 from lessonbake.document.nodes import Span
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 
 
 class Excerpt:
@@ -38,8 +38,8 @@ class Excerpt:
         first = self._in_file(start)
         return Span(within.file, within.cell, first, max(first, min(self._in_file(end - 1) + 1, within.end)), line)
 
-    def report(self, slip: Slip, offset: int = 0, is_warning: bool = False) -> None:
-        problem = slip.at(self.file, self.span(offset, offset).line)
+    def report(self, error: ProblemError, offset: int = 0, is_warning: bool = False) -> None:
+        problem = error.at(self.file, self.span(offset, offset).line)
         self.problems.append(problem.as_warning() if is_warning else problem)
 
     def _in_file(self, offset: int) -> int:

@@ -6,10 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonbake.document.code import Block as Block
-from lessonbake.document.code import Phrase as Phrase
-from lessonbake.document.code import Place as Place
-from lessonbake.document.code import Quote as Quote
+from lessonbake.document.code import Block, Phrase, Place, Quote
 from lessonbake.document.nodes import Heading, Inline, Standalone
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
@@ -69,7 +66,7 @@ class Labelling(Struct, frozen=True):
 class Page(Struct, frozen=True, weakref=True):
     path: str  # relative to content/
     settings: PageSettings
-    body: str  # the whole text of its file, which spans count in
+    text: str  # of its whole file
     title: Phrase
     description: Phrase
     nodes: tuple[Standalone, ...]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lessonbake.document.code import BlockOptions
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import values
-from lessonbake.runtime.spelling import did_you_mean, listed, nearest
+from lessonbake.words.spelling import did_you_mean, listed, nearest
 
 PYTHON = ("python", "py", "python3", "py3")
 
@@ -18,10 +18,12 @@ Valued = Mapping[str, Callable[[str], object]]
 
 def _program_name(text: str) -> str:
     if keyword.iskeyword(text) or text in ("math", "page"):
-        raise Slip(f"cannot be `{text}`, which has a meaning of its own in quotes", "Choose another name.")
+        raise ProblemError(f"cannot be `{text}`, which has a meaning of its own in quotes", "Choose another name.")
     if not text.isidentifier():
         suggestion = re.sub(r"\W+|^(?=\d)", "_", text)
-        raise Slip(f"is `{text}`, which a quote could not use", f"Name it as a Python variable: `{suggestion}`, say.")
+        raise ProblemError(
+            f"is `{text}`, which a quote could not use", f"Name it as a Python variable: `{suggestion}`, say."
+        )
     return text
 
 
@@ -68,45 +70,49 @@ def task_role(info: str) -> str | None:
     return next((word for word in words if word in TASK_ROLES), None) if language in PYTHON else None
 
 
-def read_info(info: str) -> tuple[BlockOptions | None, list[Slip]]:
-    """The options that are right, or None for a fence that does not run; and the slips."""
+def read_info(info: str) -> tuple[BlockOptions | None, list[ProblemError]]:
+    """The options that are right, or None for a fence that does not run; and the problems."""
     words = list(_WORD.finditer(info))
     names = [word["name"].lower() for word in words]
     if role := task_role(info):
         advice = f"Write `python {role}` alone. A task's options go on its `::: task` line."
         extra = [word[0] for word in words[1:] if word[0].lower() != role]
-        return None, [Slip(f"a `{role}` fence takes no options", advice, extra[0])] if extra else []
+        return None, [ProblemError(f"a `{role}` fence takes no options", advice, extra[0])] if extra else []
     if "run" not in names[1:]:
-        return None, [slip] if (slip := _nearly_runs(names)) else []
-    found, slips = read_options(info[words[0].end() :], _FLAGS, _VALUED)
+        return None, [error] if (error := _nearly_runs(names)) else []
+    found, errors = read_options(info[words[0].end() :], _FLAGS, _VALUED)
     if names[0] not in PYTHON:
         advice = did_you_mean(names[0], ["python"], "Remove `run`, or start the fence with `python run`.")
-        slips.insert(0, Slip(f"only Python blocks can run, and this one says `{words[0][0]}`", advice, words[0][0]))
+        errors.insert(
+            0, ProblemError(f"only Python blocks can run, and this one says `{words[0][0]}`", advice, words[0][0])
+        )
     if title := next((word["quoted"] for word in words if word["name"].lower() == "fold"), None):
         found["fold_title"] = title
     if found.get("continues") and "like" in found:
-        slips.append(Slip("`like=` makes a new program, so it cannot also `continue`", "Keep one.", "continue"))
-    return BlockOptions(**found), slips
+        errors.append(
+            ProblemError("`like=` makes a new program, so it cannot also `continue`", "Keep one.", "continue")
+        )
+    return BlockOptions(**found), errors
 
 
-def read_options(text: str, flags: Flags, valued: Valued) -> tuple[dict[str, Any], list[Slip]]:
-    """Those that are right, by field; and the slips."""
+def read_options(text: str, flags: Flags, valued: Valued) -> tuple[dict[str, Any], list[ProblemError]]:
+    """Those that are right, by field; and the problems."""
     found: dict[str, Any] = {}
     typed: dict[str, str] = {}
-    slips = []
+    errors = []
     for word in _WORD.finditer(text):
         try:
             if word[0].lower() == "run":
                 continue
             field, value = _option(word, flags, valued)
             if field in found:
-                raise Slip(f"`{typed[field]}` and `{word[0]}` cannot both stand", "Keep one.")
+                raise ProblemError(f"`{typed[field]}` and `{word[0]}` cannot both stand", "Keep one.")
             found[field], typed[field] = value, word[0]
-        except Slip as slip:
-            slips.append(Slip(slip.message, slip.advice, word[0]))
+        except ProblemError as error:
+            errors.append(ProblemError(error.message, error.advice, word[0]))
             if word["bare"] is not None or word["name"][0] in "\"'“”‘’":  # the rest may be more of the same value
                 break
-    return found, slips
+    return found, errors
 
 
 def value_at(text: str, name: str) -> tuple[int, int]:
@@ -120,40 +126,44 @@ def _option(word: re.Match[str], flags: Flags, valued: Valued) -> tuple[str, obj
     has_value = word["quoted"] is not None or word["bare"] is not None
     if name in flags or name == "run":
         if has_value and not (name == "fold" and word["quoted"]):
-            raise Slip(f"`{name}` takes no value", f"Write `{name}` alone.")
+            raise ProblemError(f"`{name}` takes no value", f"Write `{name}` alone.")
         return flags[name]
     if name not in valued:
         known = [*flags, *(f"{option}=" for option in valued)]
         otherwise = f"The options are {listed(known)}. A value with spaces in it needs quote marks."
-        raise Slip(f"unknown option `{word['name']}`", did_you_mean(name + "=" * has_value, known, otherwise))
+        raise ProblemError(f"unknown option `{word['name']}`", did_you_mean(name + "=" * has_value, known, otherwise))
     if word["quoted"] is not None:
         text = word["quoted"].replace("\\" + word["mark"], word["mark"])
     elif not (text := word["bare"]):
-        raise Slip(f"`{name}` needs a value", f"Write `{name}=…`.")
+        raise ProblemError(f"`{name}` needs a value", f"Write `{name}=…`.")
     elif text[0] in "\"'“”‘’":
-        raise Slip(f"the value of `{name}=` needs a straight quote mark at each end", f'Write {name}="…".')
+        raise ProblemError(f"the value of `{name}=` needs a straight quote mark at each end", f'Write {name}="…".')
     try:
         return name, valued[name](text)
-    except Slip as slip:
-        raise Slip(f"`{name}=` {slip.message}", slip.advice) from None
+    except ProblemError as error:
+        raise ProblemError(f"`{name}=` {error.message}", error.advice) from None
 
 
-def _nearly_runs(names: list[str]) -> Slip | None:
+def _nearly_runs(names: list[str]) -> ProblemError | None:
     """A fence that was surely meant to run, or to stay private, must not be published as plain code."""
     words = re.findall(r"\w+", " ".join(names))
     advice = "Start the fence with `python run`."
     if words[:1] == ["run"]:
-        return Slip("`run` comes after the language", advice, "run")
+        return ProblemError("`run` comes after the language", advice, "run")
     if words[:1] == ["solution"]:
-        return Slip("`solution` comes after the language", "Start the fence with `python solution`.", "solution")
+        return ProblemError(
+            "`solution` comes after the language", "Start the fence with `python solution`.", "solution"
+        )
     if not words or words[0] not in PYTHON:
         return None
     for word in words[1:]:
         if role := word if word in TASK_ROLES else nearest(word, TASK_ROLES, cutoff=0.8):
             message = "this fence looks meant for a task, but would be published as plain code"
-            return Slip(message, f"Write `python {role}`.", word)
+            return ProblemError(message, f"Write `python {role}`.", word)
         if word in ("run", "exec") or nearest(word, ["run"], cutoff=0.6):
-            return Slip("this fence looks meant to run, but would not", advice, word)
+            return ProblemError("this fence looks meant to run, but would not", advice, word)
         if word in _FLAGS or word in _VALUED:
-            return Slip(f"`{word}` is an option for a block that runs", "Add `run` after the language.", word)
-    return Slip("this fence looks meant to run, but would not", advice, names[0]) if names[0][0] == "{" else None
+            return ProblemError(f"`{word}` is an option for a block that runs", "Add `run` after the language.", word)
+    return (
+        ProblemError("this fence looks meant to run, but would not", advice, names[0]) if names[0][0] == "{" else None
+    )

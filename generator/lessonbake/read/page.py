@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from lessonbake.document import nodes as n
+from lessonbake.document.code import Place, Quote
 from lessonbake.document.walk import text_of, walk
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
 from lessonbake.read.anchors import check_references, find_anchors
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats import read_document
-from lessonbake.read.model import Labelling, Page, Place, Program, Quote
+from lessonbake.read.model import Labelling, Page, Program
 from lessonbake.read.programs import ProgramReader
 from lessonbake.read.quotes import in_plain_text
 from lessonbake.read.settings import SiteSettings
@@ -49,7 +50,7 @@ def read_page(path: str, text: str, site: SiteSettings) -> Page:
     return Page(
         path=path,
         settings=settings,
-        body=text,
+        text=text,
         title=text_of(title) or (headings[0].text if headings else ()) or (file_name,),
         description=text_of(description),
         nodes=tree,

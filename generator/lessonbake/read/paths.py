@@ -9,11 +9,11 @@ import unicodedata
 from pathlib import Path
 
 from lessonbake.layout import CONTENT
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read.clutter import is_clutter
 from lessonbake.read.formats import FORMATS
 from lessonbake.read.model import Site
-from lessonbake.runtime.spelling import nearest
+from lessonbake.words.spelling import nearest
 
 PAGE_SUFFIXES = tuple(FORMATS)
 
@@ -56,13 +56,15 @@ class FolderSpellings:
 
 
 def resolve(folder: str, typed: str) -> str:
-    """`typed` as a path in content/, from `folder` or, after a leading slash, from the top. Raises Slip."""
+    """`typed` as a path in content/, from `folder` or, after a leading slash, from the top. Raises ProblemError."""
     path = posixpath.normpath(typed.lstrip("/") if typed.startswith("/") else posixpath.join(folder, typed))
     if path == ".." or path.startswith("../"):
-        raise Slip(f"`{typed}` is outside {CONTENT}/, so it is not published", f"Move it into {CONTENT}/.", typed)
+        raise ProblemError(
+            f"`{typed}` is outside {CONTENT}/, so it is not published", f"Move it into {CONTENT}/.", typed
+        )
     stored = path.encode(errors="replace")
     if len(stored) > _MOST_BYTES_IN_PATH or max(map(len, stored.split(b"/"))) > _MOST_BYTES_IN_NAME:
-        raise Slip("this is too long to be the name of a file", "Start a web address with `https://`.", typed)
+        raise ProblemError("this is too long to be the name of a file", "Start a web address with `https://`.", typed)
     return "" if path == "." else path
 
 
@@ -73,32 +75,34 @@ def as_stored(site: Site, path: str) -> str:
 
 
 def find_page(site: Site, folder: str, typed: str) -> str | None:
-    """Its path, or None for a page whose own problem has been reported. Raises Slip."""
+    """Its path, or None for a page whose own problem has been reported. Raises ProblemError."""
     path = as_stored(site, resolve(folder, typed))
     if path in site.drafts:
         advice = "Remove `draft: true` from that page, or do without it for now."
-        raise Slip(f"`{typed}` is a draft, so it is not published", advice, typed)
+        raise ProblemError(f"`{typed}` is a draft, so it is not published", advice, typed)
     if path not in site.pages and path not in site.unreadable:
         raise missing(site, folder, typed, "page")
     return path if path in site.pages else None
 
 
 def check_publishable(content: Path, path: str, typed: str) -> None:
-    """Raises Slip unless it, and whatever it links to, is in content/ and is no dotfile."""
+    """Raises ProblemError unless it, and whatever it links to, is in content/ and is no dotfile."""
     if re.search("[\udc80-\udcff]", path):
         advice = "Rename it. If the name is right, your locale is not UTF-8: set PYTHONUTF8=1."
-        raise Slip(f"the name of `{typed}` is not UTF-8 text", advice)
+        raise ProblemError(f"the name of `{typed}` is not UTF-8 text", advice)
     real = Path(os.path.realpath(content / path))  # `resolve` raises on a loop of links
     if not real.is_relative_to(content):
-        raise Slip(f"`{typed}` links to a file outside {CONTENT}/", f"Copy that file into {CONTENT}/.", typed)
+        raise ProblemError(f"`{typed}` links to a file outside {CONTENT}/", f"Copy that file into {CONTENT}/.", typed)
     real_path = real.relative_to(content).as_posix()
     if is_dotfile(path) or is_dotfile(real_path):
-        raise Slip(f"`{typed}` is a dotfile, and those are never published", "If it is no secret, rename it.", typed)
+        raise ProblemError(
+            f"`{typed}` is a dotfile, and those are never published", "If it is no secret, rename it.", typed
+        )
     if is_page(real_path) and not is_page(path):
-        raise Slip(f"`{typed}` links to a page's source, which is never published", "Link to that page.", typed)
+        raise ProblemError(f"`{typed}` links to a page's source, which is never published", "Link to that page.", typed)
 
 
-def missing(site: Site, folder: str, typed: str, what: str) -> Slip:
+def missing(site: Site, folder: str, typed: str, what: str) -> ProblemError:
     path = resolve(folder, typed)
     near = _nearest_file(site.files, path.replace("\\", "/"))
     meant = posixpath.relpath(near or ".", folder or ".")
@@ -110,7 +114,7 @@ def missing(site: Site, folder: str, typed: str, what: str) -> Slip:
         advice = "Start a web address with `https://`."
     else:
         advice = f"It was looked for at {CONTENT}/{path}."
-    return Slip(f"there is no {what} `{typed}`", advice, typed)
+    return ProblemError(f"there is no {what} `{typed}`", advice, typed)
 
 
 @functools.lru_cache(maxsize=256)  # every page may link to the one file that has gone

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from lessonbake.document.code import Block, Place
 from lessonbake.document.nodes import MAX_NESTING, ProgramCode
-from lessonbake.problems import Problem, Slip
-from lessonbake.read.model import Block, Place, Program
+from lessonbake.problems import Problem, ProblemError
+from lessonbake.read.model import Program
 from lessonbake.read.settings import PageSettings
 from lessonbake.read.swaps import Swap, with_swap
-from lessonbake.runtime.assignments import parse, top_level_assignments
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.running.assignments import parse, top_level_assignments
+from lessonbake.words.spelling import did_you_mean, listed
 
 
 @dataclass
@@ -41,8 +42,8 @@ class ProgramReader:
                 by_line[block.fence].places += (Place(index, position),)
         return programs
 
-    def _report(self, program: _Gathered, line: int, slip: Slip) -> None:
-        self._problems.append(slip.at(self._file, line))
+    def _report(self, program: _Gathered, line: int, error: ProblemError) -> None:
+        self._problems.append(error.at(self._file, line))
         program.is_broken = True
 
     def _add(self, node: ProgramCode) -> None:
@@ -54,18 +55,22 @@ class ProgramReader:
         program.blocks.append(node.block)
         program.is_broken |= node.is_broken
         if options.continues and not continues and not options.like:
-            self._report(program, line, Slip("there is no program above to `continue`", "Remove it.", "continue"))
+            self._report(
+                program, line, ProblemError("there is no program above to `continue`", "Remove it.", "continue")
+            )
         for name in ("seed", "world"):
             if continues and getattr(options, name) is not None:
                 message = f"`{name}=` is set when a program starts, and this block continues one"
-                self._report(program, line, Slip(message, f"Move it to line {program.blocks[0].fence}.", name))
+                self._report(program, line, ProblemError(message, f"Move it to line {program.blocks[0].fence}.", name))
         if options.id and program.name not in (None, options.id):
             message = f"this block continues program `{program.name}`, so it cannot name it `{options.id}`"
-            self._report(program, line, Slip(message, "A program has one name. Remove this `id=`.", "id"))
+            self._report(program, line, ProblemError(message, "A program has one name. Remove this `id=`.", "id"))
         elif options.id and self._named.setdefault(options.id, len(self._gathered) - 1) != len(self._gathered) - 1:
             first = self._gathered[self._named[options.id]].blocks[0].fence
             message = f"the program on line {first} is already named `{options.id}`"
-            self._report(program, line, Slip(message, "Choose another name, or `continue` that program.", options.id))
+            self._report(
+                program, line, ProblemError(message, "Choose another name, or `continue` that program.", options.id)
+            )
         elif options.id:
             program.name = options.id
 
@@ -104,15 +109,17 @@ class ProgramReader:
         if index is None:
             others = self._named.keys() - {program.name}
             advice = f"This page's programs are {listed(others)}." if others else f"Give the original `id={name}`."
-            slip = Slip(f"no program on this page is named `{name}`", did_you_mean(name, others, advice), name)
+            error = ProblemError(f"no program on this page is named `{name}`", did_you_mean(name, others, advice), name)
         elif index in self._started and index not in self._finished:
-            slip = Slip(f"`like={name}` leads back to this program", "Name a program that has code of its own.", name)
+            error = ProblemError(
+                f"`like={name}` leads back to this program", "Name a program that has code of its own.", name
+            )
         elif index not in self._finished and len(self._started) - len(self._finished) >= MAX_NESTING:
             message = f"this starts a chain of more than {MAX_NESTING - 1} programs, each `like=` one further down"
-            slip = Slip(message, "Make each like the original.", name)
+            error = ProblemError(message, "Make each like the original.", name)
         else:
             return index
-        self._report(program, block.fence, slip)
+        self._report(program, block.fence, error)
         return None
 
     def _copy(self, program: _Gathered, like: Block, original: Program) -> list[Block]:
@@ -121,8 +128,8 @@ class ProgramReader:
         for swap in self._swaps(program, like):
             try:
                 blocks = with_swap(blocks, swap, like.options.like or "")
-            except Slip as slip:
-                self._report(program, swap.line or like.fence, slip)
+            except ProblemError as error:
+                self._report(program, swap.line or like.fence, error)
         own = like.options
         copies = []
         for block in blocks:
@@ -151,9 +158,9 @@ class ProgramReader:
     def _swaps(self, program: _Gathered, like: Block) -> list[Swap]:
         try:
             statements = parse(like.code).body
-        except SyntaxError as error:
-            slip = Slip(f"SyntaxError: {error.msg}", "A `like=` block holds only lines such as `WIDTH = 20`.")
-            self._report(program, like.fence + min(error.lineno or 1, len(like.lines)), slip)
+        except SyntaxError as syntax:
+            error = ProblemError(f"SyntaxError: {syntax.msg}", "A `like=` block holds only lines such as `WIDTH = 20`.")
+            self._report(program, like.fence + min(syntax.lineno or 1, len(like.lines)), error)
             return []
         assignments = [found for found in top_level_assignments(like.code) if found.is_plain]
         for statement in statements:
@@ -161,8 +168,8 @@ class ProgramReader:
                 found.line != statement.lineno for found in assignments
             ):
                 advice = "Move this into a `continue` block below."
-                slip = Slip("a `like=` block holds only plain assignments, such as `WIDTH = 20`", advice)
-                self._report(program, like.fence + statement.lineno, slip)
+                error = ProblemError("a `like=` block holds only plain assignments, such as `WIDTH = 20`", advice)
+                self._report(program, like.fence + statement.lineno, error)
         return [
             Swap(found.name, like.code[slice(*found.value)], like.fence + found.line, like.code[slice(*found.comment)])
             for found in assignments

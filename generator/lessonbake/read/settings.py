@@ -5,11 +5,11 @@ import re
 import yaml
 from msgspec import Struct
 
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import values
 from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, located, record, scalar, several
-from lessonbake.runtime.spelling import did_you_mean, listed
 from lessonbake.strings import STRINGS
+from lessonbake.words.spelling import did_you_mean, listed
 
 USUAL_TIMEOUT = 30
 
@@ -84,31 +84,33 @@ _COLOUR_AS_COMMENT = re.compile(r"^accent:[ \t]+(#(?:[0-9a-f]{3}){1,2})\b", re.I
 
 def _url(text: str) -> str:
     if not re.fullmatch(r"https?://[^/?#\[\]]+(/[^?#]*)?", values.url(text)):
-        raise Slip(f"is `{text}`, which pages' addresses cannot be added to", "Write it as `https://host/folder/`.")
+        raise ProblemError(
+            f"is `{text}`, which pages' addresses cannot be added to", "Write it as `https://host/folder/`."
+        )
     return text
 
 
 def _colour(text: str) -> str:
     if not re.fullmatch(r"#?([0-9a-fA-F]{3}){1,2}", text):
-        raise Slip(f"is `{text}`, which is not a colour", _COLOUR_ADVICE)
+        raise ProblemError(f"is `{text}`, which is not a colour", _COLOUR_ADVICE)
     return "#" + text.removeprefix("#")
 
 
 def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str], ...]:
     if not isinstance(node, yaml.MappingNode):
-        raise Slip("must be a set of translations", "Write one to a line, as in `Contents: Inhalt`.")
+        raise ProblemError("must be a set of translations", "Write one to a line, as in `Contents: Inhalt`.")
     found: dict[str, str] = {}
     for key, value in node.value:
         english = located(reader, key).text
         if english not in STRINGS:
             advice = did_you_mean(english, STRINGS, f"Its strings are {listed(STRINGS, most=len(STRINGS))}.")
-            slip = Slip(f"the theme has no string `{english}`", advice, english)
+            error = ProblemError(f"the theme has no string `{english}`", advice, english)
         elif english in found:
-            slip = Slip(f"`{english}` is translated twice", "Keep one.", english)
+            error = ProblemError(f"`{english}` is translated twice", "Keep one.", english)
         else:
             found[english] = reader.value(f"`{english}`", value, scalar()) or english
             continue
-        reader.problems.append(slip.at(reader.file, reader.line(key)))
+        reader.problems.append(error.at(reader.file, reader.line(key)))
     return tuple(found.items())
 
 
@@ -124,7 +126,7 @@ def _listed(reader: YamlReader, node: yaml.Node) -> Listed:
     whole_number = values.matching(r"[0-9]{1,6}", "a whole number", "Write only what follows the unit's number.")
     found = reader.fields(node, {"page": located, "number": scalar(lambda text: int(whole_number(text)))})
     if "page" not in found:
-        raise Slip("names no page", "Write `lesson.md`, or `{page: lesson.md, number: 6}`.")
+        raise ProblemError("names no page", "Write `lesson.md`, or `{page: lesson.md, number: 6}`.")
     return Listed(**found)
 
 

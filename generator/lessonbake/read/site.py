@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from lessonbake.layout import CONTENT
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import paths
 from lessonbake.read.clutter import is_clutter
 from lessonbake.read.conflicts import merge_conflicts
@@ -99,10 +99,10 @@ def _read_text(content: Path, path: str, problems: list[Problem]) -> str | None:
         if os.path.islink(content / path) or not path.isascii():
             paths.check_publishable(content, path, path)
         return read_text(content / path, MAX_FILE_BYTES)
-    except Unreadable as slip:
-        problems.append(Problem(file, slip.line, f"this file {slip.message}", slip.advice))
-    except Slip as slip:
-        problems.append(slip.at(file, 1))
+    except Unreadable as error:
+        problems.append(Problem(file, error.line, f"this file {error.message}", error.advice))
+    except ProblemError as error:
+        problems.append(error.at(file, 1))
     return None
 
 
@@ -126,8 +126,8 @@ def _read_settings(content: Path, files: list[str], worlds: WorldFiles, problems
         return settings
     try:
         worlds.find("", settings.world)
-    except Slip as slip:
-        problems.append(slip.at(f"{CONTENT}/{SETTINGS}", text.partition(settings.world)[0].count("\n") + 1))
+    except ProblemError as error:
+        problems.append(error.at(f"{CONTENT}/{SETTINGS}", text.partition(settings.world)[0].count("\n") + 1))
     return replace(settings, world="/" + settings.world.lstrip("/"))  # from the top, whatever the page's folder
 
 
@@ -157,13 +157,17 @@ def _number_lessons(site: Site, problems: list[Problem]) -> dict[str, Lesson]:
                 position = position + 1 if listed.number is None else listed.number
                 try:
                     if position <= before:
-                        raise Slip(f"lesson {position} comes after lesson {before}", "Number them in order.", "number")
+                        raise ProblemError(
+                            f"lesson {position} comes after lesson {before}", "Number them in order.", "number"
+                        )
                     if paths.resolve("", typed) in site.drafts or not (page := paths.find_page(site, "", typed)):
                         continue
                     if page in lessons:
-                        raise Slip(f"`{typed}` is already lesson {lessons[page].number}", "List it once.", typed)
-                except Slip as slip:
-                    problems.append(slip.at(f"{CONTENT}/{SETTINGS}", line))
+                        raise ProblemError(
+                            f"`{typed}` is already lesson {lessons[page].number}", "List it once.", typed
+                        )
+                except ProblemError as error:
+                    problems.append(error.at(f"{CONTENT}/{SETTINGS}", line))
                     continue
                 number = f"{course.prefix}{unit.number or unit_position}.{position}"
                 lessons[page] = Lesson(number, course.title, unit.title)

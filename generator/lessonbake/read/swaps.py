@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lessonbake.problems import Slip
-from lessonbake.read.model import Block
-from lessonbake.runtime.assignments import Assignment, assignments_to, swapped, top_level_assignments
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.document.code import Block
+from lessonbake.problems import ProblemError
+from lessonbake.running.assignments import Assignment, assignments_to, swapped, top_level_assignments
+from lessonbake.words.spelling import did_you_mean, listed
 
 
 class Swap(Struct, frozen=True):
@@ -19,12 +19,12 @@ class Swap(Struct, frozen=True):
 
 
 def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block, ...]:
-    """Raises Slip unless the name has exactly one plain top-level assignment in the blocks."""
+    """Raises ProblemError unless the name has exactly one plain top-level assignment in the blocks."""
     codes = [block.code for block in blocks]
     if not (matches := assignments_to(swap.name, codes)):
         names = {found.name for code in codes for found in top_level_assignments(code) if found.is_plain}
         otherwise = f"It assigns {listed(names)}." if names else ""
-        raise Slip(
+        raise ProblemError(
             f"program `{program}` has no top-level line `{swap.name} = …` to change",
             did_you_mean(
                 swap.name, names, f"Only a plain assignment, not indented, can be changed. {otherwise}".strip()
@@ -35,10 +35,10 @@ def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block,
     index, assignment = matches[0]
     if len(matches) > 1:
         message = f"program `{program}` assigns `{swap.name}` more than once, on lines {lines}"
-        raise Slip(message, "It is not clear which to change. Give the later ones another name.", swap.name)
+        raise ProblemError(message, "It is not clear which to change. Give the later ones another name.", swap.name)
     if not assignment.is_plain:
         message = f"program `{program}` assigns `{swap.name}` together with other names, on line {lines}"
-        raise Slip(message, f"Give it a line of its own: `{swap.name} = …`.", swap.name)
+        raise ProblemError(message, f"Give it a line of its own: `{swap.name} = …`.", swap.name)
     return (*blocks[:index], _swapped_block(blocks[index], assignment, swap), *blocks[index + 1 :])
 
 

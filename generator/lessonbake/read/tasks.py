@@ -4,15 +4,16 @@ import ast
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from lessonbake.document.code import Block
 from lessonbake.document.nodes import Node, TaskCode, TaskSection
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import values
 from lessonbake.read.excerpt import Excerpt
-from lessonbake.read.model import Block, Program, Task
+from lessonbake.read.model import Program, Task
 from lessonbake.read.options import TASK_ROLES, Flags, Valued, read_options
 from lessonbake.read.settings import USUAL_TIMEOUT, PageSettings
-from lessonbake.runtime.assignments import parse
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.running.assignments import parse
+from lessonbake.words.spelling import did_you_mean, listed
 
 USUAL_SEEDS = 5
 TASK_TIMEOUT = 10.0  # a reader waits this long to hear of an endless loop
@@ -34,13 +35,13 @@ _PURPOSES = {
 
 
 def read_task_options(line: Excerpt) -> dict[str, Any] | None:
-    options, slips = read_options(line.text, _FLAGS, _VALUED)
-    if "id" not in options and not slips:
+    options, errors = read_options(line.text, _FLAGS, _VALUED)
+    if "id" not in options and not errors:
         advice = "Write `::: task id=NAME`. A reader's work and progress are saved under it."
-        slips.append(Slip("this task has no `id=`", advice, "task"))
-    for slip in slips:
-        line.report(slip)
-    return None if slips else options
+        errors.append(ProblemError("this task has no `id=`", advice, "task"))
+    for error in errors:
+        line.report(error)
+    return None if errors else options
 
 
 def read_tasks(
@@ -83,13 +84,13 @@ class _TaskReader:
     def __init__(self, section: TaskSection, problems: list[Problem]) -> None:
         self._section, self._problems = section, problems
 
-    def _report(self, slip: Slip, line: int | None = None) -> None:
-        self._problems.append(slip.at(self._section.span.file, line or self._section.span.line))
+    def _report(self, error: ProblemError, line: int | None = None) -> None:
+        self._problems.append(error.at(self._section.span.file, line or self._section.span.line))
 
     def read(self, parts: dict[str, TaskCode], programs: Sequence[Program], settings: PageSettings) -> Task | None:
         for role in (missing := [role for role in TASK_ROLES if role not in parts]):
             advice = f"Add a `python {role}` fence, with {_PURPOSES[role]}."
-            self._report(Slip(f"this task has no `{role}` fence", advice, "task"))
+            self._report(ProblemError(f"this task has no `{role}` fence", advice, "task"))
         if missing or (options := self._section.options) is None:
             return None
         after = self._after(options, programs)
@@ -118,7 +119,9 @@ class _TaskReader:
         names = {program.name: index for index, program in enumerate(programs) if program.name}
         if (name := options.get("after")) is not None and name not in names:
             advice = f"This page's programs are {listed(names)}." if names else f"Give one `id={name}`."
-            self._report(Slip(f"no program on this page is named `{name}`", did_you_mean(name, names, advice), name))
+            self._report(
+                ProblemError(f"no program on this page is named `{name}`", did_you_mean(name, names, advice), name)
+            )
         return names.get(name or "")
 
     def _from_solution(self, mark: Block) -> frozenset[str]:
@@ -127,15 +130,17 @@ class _TaskReader:
             nodes = list(ast.walk(parse(mark.code)))
         except SyntaxError as error:
             line = mark.fence + min(error.lineno or 1, len(mark.lines))
-            self._report(Slip(f"SyntaxError: {error.msg}", "Mend that line of the marking code."), line)
+            self._report(ProblemError(f"SyntaxError: {error.msg}", "Mend that line of the marking code."), line)
             return frozenset()
         named = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
         uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == "solution"]
         for use in (use for use in uses if use not in named):
-            slip = Slip("`solution` cannot be used by itself", "Name what you need of it, as in `solution.error`.")
-            self._report(slip, mark.fence + use.lineno)
+            advice = "Name what you need of it, as in `solution.error`."
+            self._report(ProblemError("`solution` cannot be used by itself", advice), mark.fence + use.lineno)
         for test in (node.test for node in nodes if isinstance(node, ast.Assert)):
             if isinstance(test, ast.Tuple) and test.elts:
                 advice = 'Take the brackets off: assert test, "message".'
-                self._report(Slip("this asserts a pair, which is always true", advice), mark.fence + test.lineno)
+                self._report(
+                    ProblemError("this asserts a pair, which is always true", advice), mark.fence + test.lineno
+                )
         return frozenset(named[use] for use in uses if use in named)

@@ -2,7 +2,7 @@
 
 import re
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 63  # it recurses, and running out of stack ends the process
@@ -18,9 +18,9 @@ _PIECE = re.compile(
 )
 
 
-def too_large(tex: str) -> Slip | None:
+def too_large(tex: str) -> ProblemError | None:
     if len(tex) > MAX_LENGTH:
-        return Slip(f"this formula is over the limit of {MAX_LENGTH:,} characters", "Split it.")
+        return ProblemError(f"this formula is over the limit of {MAX_LENGTH:,} characters", "Split it.")
     groups, unclosed = [0], 0  # the brackets that are open in each pair of braces, and those left so in earlier ones
     for piece in _PIECE.finditer(tex):
         if piece[0] == "{":
@@ -30,8 +30,10 @@ def too_large(tex: str) -> Slip | None:
         else:
             groups[-1] = max(0, groups[-1] + bool(piece["opens"]) - bool(piece["closes"]))
         if len(groups) - 1 > MAX_DEPTH:
-            return Slip(f"this formula's braces are nested more than {MAX_DEPTH} deep", "Close each one, or split it.")
+            return ProblemError(
+                f"this formula's braces are nested more than {MAX_DEPTH} deep", "Close each one, or split it."
+            )
     if unclosed + sum(groups) > MAX_UNCLOSED:
         message = f"this formula has more than {MAX_UNCLOSED} brackets that are never closed"
-        return Slip(message, "Close them, or write each as `\\left( … \\right.`")
+        return ProblemError(message, "Close them, or write each as `\\left( … \\right.`")
     return None

@@ -3,10 +3,10 @@
 import stat
 from pathlib import Path
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 
 
-class Unreadable(Slip):
+class Unreadable(ProblemError):
     """Its message follows the name of the file."""
 
     def __init__(self, message: str, advice: str, line: int = 1) -> None:

@@ -1,12 +1,12 @@
-"""Settings and options from the text that authors type. Each function raises Slip, to follow the setting's name."""
+"""Settings and options as authors type them. Each function raises ProblemError, to follow the setting's name."""
 
 import math
 import re
 from collections.abc import Callable
 
-from lessonbake.problems import Slip
-from lessonbake.runtime import simulators
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.problems import ProblemError
+from lessonbake.running import simulators
+from lessonbake.words.spelling import did_you_mean, listed
 
 MAX_SEED = 2**32 - 1  # numpy's
 MAX_TIMEOUT = 86_400
@@ -19,18 +19,20 @@ def flag(text: str) -> bool:
         return True
     if text.lower() in ("false", "no", "off"):
         return False
-    raise Slip(f"is `{text}`, which is neither true nor false", "Write `true` or `false`.")
+    raise ProblemError(f"is `{text}`, which is neither true nor false", "Write `true` or `false`.")
 
 
 def seed(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) > MAX_SEED:
-        raise Slip(f"is `{text}`, which is not a seed", f"Write a whole number from 0 to {MAX_SEED}.")
+        raise ProblemError(f"is `{text}`, which is not a seed", f"Write a whole number from 0 to {MAX_SEED}.")
     return int(text)
 
 
 def seed_count(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_TASK_SEEDS:
-        raise Slip(f"is `{text}`, which is not a number of seeds", f"Write a whole number from 1 to {MAX_TASK_SEEDS}.")
+        raise ProblemError(
+            f"is `{text}`, which is not a number of seeds", f"Write a whole number from 1 to {MAX_TASK_SEEDS}."
+        )
     return int(text)
 
 
@@ -44,7 +46,9 @@ def seconds(text: str) -> float:
     except ValueError:
         number = math.nan
     if not 0 < number <= MAX_TIMEOUT:
-        raise Slip(f"is `{text}`, which is not a time", f"Write seconds, above 0 and up to {MAX_TIMEOUT}: 90, say.")
+        raise ProblemError(
+            f"is `{text}`, which is not a time", f"Write seconds, above 0 and up to {MAX_TIMEOUT}: 90, say."
+        )
     return number
 
 
@@ -53,14 +57,14 @@ def memory(text: str) -> int:
     amount = int(float(found[1]) * (10**9 if found[2] in "Gg" else 10**6)) if found else 0
     if amount < LEAST_MEMORY:
         advice = f"Write at least {LEAST_MEMORY // 10**6} MB, with its unit: `8 GB`, say."
-        raise Slip(f"is `{text}`, which is not an amount of memory that Python can run in", advice)
+        raise ProblemError(f"is `{text}`, which is not an amount of memory that Python can run in", advice)
     return amount
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
     def choose(text: str) -> str:
         if text.lower() not in choices:
-            raise Slip(f"cannot be `{text}`", did_you_mean(text, choices, f"Choose from {listed(choices)}."))
+            raise ProblemError(f"cannot be `{text}`", did_you_mean(text, choices, f"Choose from {listed(choices)}."))
         return text.lower()
 
     return choose
@@ -81,14 +85,14 @@ def world(text: str) -> str:
     names = simulators.with_worlds().worlds
     if not is_world_file(text) and text.lower() not in names:
         otherwise = f"Choose from {listed(names)}, or name a file of your own, as in `{text}.yaml`."
-        raise Slip(f"cannot be `{text}`", did_you_mean(text, names, otherwise))
+        raise ProblemError(f"cannot be `{text}`", did_you_mean(text, names, otherwise))
     return text if is_world_file(text) else text.lower()
 
 
 def matching(pattern: str, what: str, advice: str) -> Callable[[str], str]:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
-            raise Slip(f"is `{text}`, which is not {what}", advice)
+            raise ProblemError(f"is `{text}`, which is not {what}", advice)
         return text
 
     return check

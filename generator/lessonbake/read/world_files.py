@@ -8,12 +8,12 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from lessonbake.layout import CONTENT
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import paths
 from lessonbake.read.model import Page, Program, Task
 from lessonbake.read.values import is_world_file
-from lessonbake.runtime import simulators
-from lessonbake.runtime.spelling import did_you_mean
+from lessonbake.read.worlds import read_world
+from lessonbake.words.spelling import did_you_mean
 
 _Runnable = TypeVar("_Runnable", Program, Task)
 
@@ -35,10 +35,10 @@ class WorldFiles:
                 files.append(self.find(page.folder, typed))
                 worlds[typed], found = self._world(files[-1])
                 problems += found
-            except Slip as slip:
+            except ProblemError as error:
                 worlds[typed] = None
                 if where := re.search(rf"(?i)world[\"']?\s*[=:]\s*[\"']?{re.escape(typed)}", text):  # or site.yaml says
-                    problems.append(slip.at(page.file, text.count("\n", 0, where.start()) + 1))
+                    problems.append(error.at(page.file, text.count("\n", 0, where.start()) + 1))
 
         def placed(each: _Runnable) -> _Runnable:
             world = worlds.get(each.world, each.world)
@@ -48,11 +48,11 @@ class WorldFiles:
         return replace(page, programs=programs, tasks=tasks, world_files=tuple(files), problems=tuple(problems))
 
     def find(self, folder: str, typed: str) -> str:
-        """Its path in content/. Raises Slip."""
+        """Its path in content/. Raises ProblemError."""
         if (path := paths.resolve(folder, typed)) not in self._texts:
             others = (posixpath.relpath(other, folder or ".") for other in self._texts)
             advice = did_you_mean(typed, others, f"It was looked for at {CONTENT}/{path}.")
-            raise Slip(f"there is no world `{typed.lstrip('/')}`", advice, typed.lstrip("/"))
+            raise ProblemError(f"there is no world `{typed.lstrip('/')}`", advice, typed.lstrip("/"))
         return path
 
     def _world(self, path: str) -> tuple[str | None, list[Problem]]:
@@ -60,5 +60,5 @@ class WorldFiles:
             return None, text
         if path not in self._worlds:
             problems: list[Problem] = []
-            self._worlds[path] = simulators.with_worlds().read_world(f"{CONTENT}/{path}", text, problems), problems
+            self._worlds[path] = read_world(f"{CONTENT}/{path}", text, problems), problems
         return self._worlds[path]

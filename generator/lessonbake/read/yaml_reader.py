@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from lessonbake.problems import Problem, Slip
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.problems import Problem, ProblemError
+from lessonbake.words.spelling import did_you_mean, listed
 
 MAX_VALUES = 100_000  # aliases count each time that they are used
 ODD_SPACES = "\xa0\u2002-\u200b\u202f\u3000\ufeff"  # for a character class; they come with text that is pasted
@@ -21,7 +21,7 @@ ODD_SPACES = "\xa0\u2002-\u200b\u202f\u3000\ufeff"  # for a character class; the
 _ODD_SPACE = re.compile(rf"^[ -]*+(?:\w++:?+ *+)?([{ODD_SPACES}])(?:(?<!\w.)|(?=:))", re.MULTILINE)
 
 Shape = Callable[["YamlReader", yaml.Node], Any]
-"""Turns a node into a setting's value. Raises Slip, to follow the setting's name."""
+"""Turns a node into a setting's value. Raises ProblemError, to follow the setting's name."""
 
 
 class Located(NamedTuple):
@@ -65,8 +65,8 @@ class YamlReader:
         except (RecursionError, _TooMuch):
             message = f"these settings nest too deeply, or hold more than {MAX_VALUES:,} values"
             self.problems.append(Problem(self.file, self.first_line, message, "Write them out more plainly."))
-        except Slip as slip:
-            self.problems.append(Problem(self.file, self.first_line, f"this {slip.message}", slip.advice))
+        except ProblemError as error:
+            self.problems.append(Problem(self.file, self.first_line, f"this {error.message}", error.advice))
         return None
 
     def line(self, node: yaml.Node) -> int:
@@ -78,7 +78,9 @@ class YamlReader:
     def fields(self, node: yaml.Node, shapes: Mapping[str, Shape]) -> dict[str, Any]:
         if not isinstance(node, yaml.MappingNode):
             example = next(iter(shapes))
-            raise Slip("must be a set of settings", f"Write one to a line, as in `{example}: …`, with the space.")
+            raise ProblemError(
+                "must be a set of settings", f"Write one to a line, as in `{example}: …`, with the space."
+            )
         found: dict[str, Any] = {}
         lines: dict[str, int] = {}
         for key, value in node.value:
@@ -104,8 +106,8 @@ class YamlReader:
             raise _TooMuch
         try:
             return shape(self, node)
-        except Slip as slip:
-            self.problems.append(Problem(self.file, self.line(node), f"{name} {slip.message}", slip.advice))
+        except ProblemError as error:
+            self.problems.append(Problem(self.file, self.line(node), f"{name} {error.message}", error.advice))
             return None
 
     def _syntax_problem(self, text: str, error: yaml.MarkedYAMLError) -> Problem:
@@ -137,11 +139,11 @@ def _composed(text: str) -> yaml.Node | None:
 
 def located(reader: YamlReader, node: yaml.Node) -> Located:
     if not isinstance(node, yaml.ScalarNode):
-        raise Slip("must be a single value", "If it is text that starts with `{` or `[`, put it in quotes.")
+        raise ProblemError("must be a single value", "If it is text that starts with `{` or `[`, put it in quotes.")
     try:  # JSON spells an emoji as two escapes, which PyYAML leaves apart
         text = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
     except UnicodeDecodeError:
-        raise Slip("has an escape that is only half of a character", "Type the character itself.") from None
+        raise ProblemError("has an escape that is only half of a character", "Type the character itself.") from None
     return Located(text.strip(), reader.line(node) + (node.style in ("|", ">")))
 
 

@@ -5,19 +5,20 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 
+from lessonbake.baking.exhibits import Exhibit
+from lessonbake.baking.gather import BakedPage
+from lessonbake.document.code import Block, Place
 from lessonbake.document.nodes import Inline
-from lessonbake.figures.exhibits import Exhibit
-from lessonbake.figures.gather import Figures
+from lessonbake.drawing import markup
 from lessonbake.locks import deployed
-from lessonbake.problems import Problem, Slip
+from lessonbake.messages.outputs import Output, Rich
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.formats.markdown.parser import github_markdown
-from lessonbake.read.model import Block, Page, Place
+from lessonbake.read.model import Page
 from lessonbake.read.tex_size import too_large
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import relative_href
 from lessonbake.render.mathml import as_mathml
-from lessonbake.runtime import markup
-from lessonbake.runtime.records import Output, Rich
 
 
 def block_id(place: Place) -> str:
@@ -28,18 +29,18 @@ class BlockRenderer:
     def __init__(
         self,
         page: Page,
-        figures: Figures,
+        baked: BakedPage,
         render_caption: Callable[[Sequence[Inline]], str],
         say: Callable[[str], str],
         problems: list[Problem],
     ) -> None:
-        self._page, self._figures, self._render_caption, self._problems = page, figures, render_caption, problems
+        self._page, self._baked, self._render_caption, self._problems = page, baked, render_caption, problems
         self._say, self._painter = say, markup.Painter("_chart", self._publish, say(markup.DOWNLOAD_DATA))
         self.pictures: dict[str, bytes] = {}  # and charts' data, by their path in the site
 
     def render(self, place: Place) -> str:
         block = self._page.block_at(place)
-        shown = "".join(self._exhibit(exhibit, block) for exhibit in self._figures.exhibits.get(place, ()))
+        shown = "".join(self._exhibit(exhibit, block) for exhibit in self._baked.exhibits.get(place, ()))
         html = self._code(block) + shown
         return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'
 
@@ -69,7 +70,7 @@ class BlockRenderer:
         return f'<details class="code folded"><summary>{summary}</summary>\n{html}</details>\n'
 
     def _exhibit(self, exhibit: Exhibit, block: Block) -> str:
-        alt = None if exhibit.alt is None else self._figures.fill(exhibit.alt)
+        alt = None if exhibit.alt is None else self._baked.fill(exhibit.alt)
         html = "".join(self._output(output, alt, block) for output in exhibit.outputs)
         if exhibit.number is None:
             return html
@@ -95,11 +96,11 @@ class BlockRenderer:
         if rich.language == "markdown":
             return str(github_markdown().render(rich.text))
         try:
-            if slip := too_large(rich.text):
-                raise slip
+            if error := too_large(rich.text):
+                raise error
             tex = re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())
             return as_mathml([tex], display=True, subject="its TeX")
-        except Slip as fault:
+        except ProblemError as fault:
             message = f"this block displays an object, and {fault.message}"
             self._problems.append(Problem(self._page.file, block.fence, message, "Print it instead."))
             return ""

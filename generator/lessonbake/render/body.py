@@ -5,11 +5,12 @@ from html import escape
 from typing import assert_never
 from urllib.parse import quote as quote_address
 
+from lessonbake.baking.gather import BakedPage
 from lessonbake.document import nodes as n
+from lessonbake.document.code import Quote
 from lessonbake.document.walk import text_of
-from lessonbake.figures.gather import Figures
 from lessonbake.problems import Problem
-from lessonbake.read.model import Page, Quote, Site
+from lessonbake.read.model import Page, Site
 from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
@@ -20,12 +21,12 @@ _HOLD_ONLY_TEXT = ("title", "textarea", "option", "desc", "mi", "mn", "mo", "mte
 
 
 class BodyRenderer:
-    def __init__(self, site: Site, page: Page, figures: Figures, outlines: Outlines, problems: list[Problem]) -> None:
-        self._site, self._page, self._figures, self._outlines, self._problems = site, page, figures, outlines, problems
-        self.links = Links(site, outlines, problems, figures.published_files)
+    def __init__(self, site: Site, page: Page, baked: BakedPage, outlines: Outlines, problems: list[Problem]) -> None:
+        self._site, self._page, self._baked, self._outlines, self._problems = site, page, baked, outlines, problems
+        self.links = Links(site, outlines, problems, baked.published_files)
         self.links.add_listed_files(page)
         self._numbers = {quote: str(number) for number, quote in enumerate(page.quotes)}  # in the page's data
-        self.blocks = BlockRenderer(page, figures, self._inline, site.settings.say, problems)
+        self.blocks = BlockRenderer(page, baked, self._inline, site.settings.say, problems)
         self.pages_linked: set[str] = set()
 
     def render(self, nodes: Sequence[n.Standalone]) -> str:
@@ -120,7 +121,7 @@ class BodyRenderer:
                 words = self._inline(node.children) if node.children else escape(destination.name)
                 return f'<a href="{escape(destination.href)}"{self._title(node)}>{words}</a>'
             case n.Image():
-                source, alt = self.links.follow(self._page, node).href, self._figures.fill(text_of(node.children))
+                source, alt = self.links.follow(self._page, node).href, self._baked.fill(text_of(node.children))
                 return f'<img src="{escape(source)}" alt="{escape(alt)}"{self._title(node)}>'
             case n.FootnoteMark():
                 name = _mark_name(node.number, node.repeat)
@@ -132,7 +133,7 @@ class BodyRenderer:
         assert_never(node)
 
     def _quote(self, quote: Quote, tag: str = "span") -> str:
-        return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{escape(self._figures.value(quote))}</{tag}>'
+        return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{escape(self._baked.value(quote))}</{tag}>'
 
     def _html(self, html: n.Html) -> str:
         """Each tag is written last, once the quotes in its element are known."""
@@ -149,7 +150,7 @@ class BodyRenderer:
                 parts.append(node.markup)
             elif holds_only_text:
                 tags[-1][2].append(node)
-                parts.append(escape(self._figures.value(node.quote)))
+                parts.append(escape(self._baked.value(node.quote)))
             else:
                 parts.append(self._quote(node.quote, "tspan" if is_in_svg else "span"))
         for position, tag, inside in tags:
@@ -158,7 +159,7 @@ class BodyRenderer:
 
     def _tag(self, tag: n.HtmlTag, inside: Sequence[n.Quoted] = ()) -> str:
         """A quote that cannot have an element of its own is noted on the tag, which an edited run then marks."""
-        name, *rest = (as_markup(node, self._figures, lambda link: self._follow(link).href) for node in tag.children)
+        name, *rest = (as_markup(node, self._baked, lambda link: self._follow(link).href) for node in tag.children)
         numbers = " ".join(self._numbers[each.quote] for each in (*tag.children, *inside) if isinstance(each, n.Quoted))
         return name + (numbers and f' data-q="{numbers}" data-stays') + "".join(rest)
 
@@ -205,7 +206,7 @@ class BodyRenderer:
         return destination
 
     def _title(self, node: n.Link | n.Image) -> str:
-        title = escape(self._figures.fill(text_of(node.title)))
+        title = escape(self._baked.fill(text_of(node.title)))
         return title and f' title="{title}"'
 
     def _card(self, link: n.Link, after: Sequence[n.Inline]) -> str:
@@ -225,12 +226,12 @@ class BodyRenderer:
         )
 
     def _formula(self, node: n.Formula, tag: str) -> str:
-        pieces = filled(node, self._figures)
+        pieces = filled(node, self._baked)
         try:
             math = as_mathml(pieces, node.is_display)
             places = number_places(pieces, node.is_display, math)
-        except BadTex as slip:
-            self._problems.append(slip.at(node.span.file, node.span.line + slip.lines_in))
+        except BadTex as error:
+            self._problems.append(error.at(node.span.file, node.span.line + error.lines_in))
             return ""
         numbers = " ".join(self._numbers[each.quote] for each in node.children if isinstance(each, n.Quoted))
         data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"'
@@ -242,11 +243,11 @@ class BodyRenderer:
         return f"<{tag} {kind}{anchor}>{math}{number}</{tag}>\n"
 
 
-def as_markup(node: n.RawHtml | n.Quoted | n.Link, figures: Figures, href: Callable[[n.Link], str]) -> str:
+def as_markup(node: n.RawHtml | n.Quoted | n.Link, baked: BakedPage, href: Callable[[n.Link], str]) -> str:
     """Some of the HTML that an author typed."""
     if isinstance(node, n.RawHtml):
         return node.markup
-    return escape(href(node) if isinstance(node, n.Link) else figures.value(node.quote))
+    return escape(href(node) if isinstance(node, n.Link) else baked.value(node.quote))
 
 
 def _escaped(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import paths
 from lessonbake.read.model import Site
 from lessonbake.read.settings import Course
@@ -73,6 +73,6 @@ class Courses:
     def _lessons(self, course: Course) -> Iterator[LessonInUnit]:
         for position, unit in enumerate(course.units, 1):
             for listed in unit.lessons:
-                with suppress(Slip):  # reported when the site was read
+                with suppress(ProblemError):  # reported when the site was read
                     if (path := paths.resolve("", listed.page.text)) in self._site.lessons:
                         yield LessonInUnit(path, position)

@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from lessonbake.baking.written import is_listed
 from lessonbake.document.nodes import Image, Link
-from lessonbake.figures.written import is_listed
 from lessonbake.layout import CONTENT
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import paths
 from lessonbake.read.lock_version import SUFFIX as LOCK_SUFFIX
 from lessonbake.read.model import Page, Site, address_of
 from lessonbake.render.outlines import Outlines
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.words.spelling import did_you_mean, listed
 
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ON_THIS_MACHINE = re.compile(r"file:|[a-zA-Z]:(?:[/\\]|%5C)", re.IGNORECASE)
@@ -61,8 +61,8 @@ class Links:
         if link.address is not None:
             try:
                 return self._destination(page, link.address, link.span.line)
-            except Slip as slip:
-                self._problems.append(slip.at(link.span.file, link.span.line))
+            except ProblemError as error:
+                self._problems.append(error.at(link.span.file, link.span.line))
         return Destination("", "")
 
     def add_listed_files(self, page: Page) -> None:
@@ -71,13 +71,13 @@ class Links:
             try:
                 path = paths.as_stored(self._site, paths.resolve(page.folder, typed))
                 if paths.is_page(path):
-                    raise Slip(
+                    raise ProblemError(
                         f"`{typed}` is a page, whose source is never published", "Remove it from `files`.", typed
                     )
                 for match in [path] if path in self._site.files else self._matches(page, path, typed):
                     self._publish(match, typed if match == path else match, page, line)
-            except Slip as slip:
-                self._problems.append(slip.at(page.file, line))
+            except ProblemError as error:
+                self._problems.append(error.at(page.file, line))
 
     def _matches(self, page: Page, path: str, typed: str) -> list[str]:
         is_folder = (self._site.content / path).is_dir()
@@ -93,7 +93,7 @@ class Links:
         if path in self._written:
             return
         if not (self._site.content / path).is_file():
-            raise Slip(
+            raise ProblemError(
                 f"`{typed}` is a link to a file that is not there", "Mend the link, or put the file there.", typed
             )
         self.files.setdefault(path, (page.file, line))
@@ -101,7 +101,7 @@ class Links:
     def _destination(self, page: Page, address: str, line: int) -> Destination:
         if _ON_THIS_MACHINE.match(address):
             advice = "Copy the file into content/, and link to it from this page's folder."
-            raise Slip("this links to a file on your own computer, which readers cannot reach", advice)
+            raise ProblemError("this links to a file on your own computer, which readers cannot reach", advice)
         if is_elsewhere(address):
             return Destination(address, unquote(address))
         parts = _PARTS.fullmatch(address)
@@ -130,12 +130,12 @@ class Links:
         return Destination(relative_href(page.address, path) + ending, posixpath.basename(path))
 
     def _name(self, path: str, anchor: str) -> str:
-        """What the anchor, or with none the page, is called. Raises Slip if there is no such anchor."""
+        """What the anchor, or with none the page, is called. Raises ProblemError if there is no such anchor."""
         if anchor and anchor in (names := self._outlines.look(path, anchor).names):
             return names[anchor]
         if anchor not in ("", "top"):
             advice = self._advice_on(anchor, names)
-            raise Slip(f"{CONTENT}/{path} has no heading or label `#{anchor}`", advice, f"#{anchor}")
+            raise ProblemError(f"{CONTENT}/{path} has no heading or label `#{anchor}`", advice, f"#{anchor}")
         lesson, title = self._site.lessons.get(path), self._outlines.look(path).title
         return f"{lesson.number} {title}" if lesson else title
 

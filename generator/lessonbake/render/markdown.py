@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import assert_never
 from urllib.parse import urljoin
 
+from lessonbake.baking.gather import BakedPage
 from lessonbake.document import nodes as n
+from lessonbake.document.code import Place
 from lessonbake.document.walk import text_of
-from lessonbake.figures.gather import Figures
-from lessonbake.read.model import Page, Place, Task
+from lessonbake.read.model import Page, Task
 from lessonbake.render.body import as_markup
 from lessonbake.render.links import Follow, is_elsewhere
 from lessonbake.render.mathml import as_tex, filled
@@ -35,9 +36,9 @@ def escaped(text: str) -> str:
 
 
 class MarkdownWriter:
-    def __init__(self, page: Page, figures: Figures, follow: Follow, page_url: str, say: Callable[[str], str]) -> None:
+    def __init__(self, page: Page, baked: BakedPage, follow: Follow, page_url: str, say: Callable[[str], str]) -> None:
         """With no `page_url`, a link within the site could lead nowhere, so only its words are kept."""
-        self._page, self._figures, self._follow, self._page_url, self._say = page, figures, follow, page_url, say
+        self._page, self._baked, self._follow, self._page_url, self._say = page, baked, follow, page_url, say
 
     def cells(self, nodes: Sequence[n.Standalone]) -> list[Cell]:
         cells: list[Cell] = []
@@ -117,17 +118,17 @@ class MarkdownWriter:
             case n.LineBreak():
                 return "  \n" if node.is_hard else "\n"
             case n.Quoted():
-                return escaped(self._figures.value(node.quote))
+                return escaped(self._baked.value(node.quote))
             case n.Claim():
                 return self._inline(node.children, is_in_table)
             case n.Emphasis():
                 return _MARKS[node.style] + self._inline(node.children, is_in_table) + _MARKS[node.style]
             case n.CodeSpan():
-                code = self._figures.fill(text_of(node.children))
+                code = self._baked.fill(text_of(node.children))
                 ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
                 return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
             case n.Formula():
-                tex = in_rows("".join(as_tex(filled(node, self._figures))))
+                tex = in_rows("".join(as_tex(filled(node, self._baked))))
                 if is_in_table:  # where Markdown would end the cell at a bar
                     tex = _BAR.sub(lambda found: found[1] or "\\vert ", tex).rstrip()
                 dollars = "$$" if node.is_display else "$"
@@ -150,7 +151,7 @@ class MarkdownWriter:
 
     def _markup(self, node: n.RawHtml | n.Quoted | n.HtmlTag) -> str:
         pieces = node.children if isinstance(node, n.HtmlTag) else [node]
-        return "".join(as_markup(piece, self._figures, self._url) for piece in pieces)
+        return "".join(as_markup(piece, self._baked, self._url) for piece in pieces)
 
 
 def joined(cells: list[Cell]) -> list[Cell]:

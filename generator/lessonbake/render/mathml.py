@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
 
+from lessonbake.baking.gather import BakedPage
 from lessonbake.document.nodes import Formula
 from lessonbake.document.walk import text_of
-from lessonbake.figures.gather import Figures
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.render.tex_rows import in_rows
-from lessonbake.runtime.spelling import did_you_mean
+from lessonbake.words.spelling import did_you_mean
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
 _OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'  # which Chromium puts askew, so the theme draws it
@@ -46,7 +46,7 @@ _COMMON_COMMANDS = f"""
 """
 
 
-class BadTex(Slip):
+class BadTex(ProblemError):
     def __init__(self, message: str, advice: str, mark: str, lines_in: int) -> None:
         super().__init__(message, advice, mark)
         self.lines_in = lines_in
@@ -88,9 +88,9 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def filled(formula: Formula, figures: Figures) -> list[str | TexValue]:
+def filled(formula: Formula, baked: BakedPage) -> list[str | TexValue]:
     phrase = text_of(formula.children)
-    return [each if isinstance(each, str) else TexValue(figures.value(each), each.question.format) for each in phrase]
+    return [each if isinstance(each, str) else TexValue(baked.value(each), each.expression.format) for each in phrase]
 
 
 def as_tex(pieces: Sequence[str | TexValue]) -> list[str]:

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lessonbake.read.model import Block, Page, Program, Task
+from lessonbake.document.code import Block
+from lessonbake.read.model import Page, Program, Task
 from lessonbake.render.markdown import Cell, MarkdownWriter, escaped, joined
 from lessonbake.render.views import Entry
-from lessonbake.runtime import simulators
+from lessonbake.running import simulators
 
 FOLDER = "_notebooks"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from lessonbake.figures.gather import Figures
+from lessonbake.baking.gather import BakedPage
 from lessonbake.read.model import Page
 
 Look = tuple[str, str | None]
@@ -27,17 +27,17 @@ class Outline(Struct, frozen=True):
         return (self.title, self.description) if anchor is None else (self.names.get(anchor), anchor in self.numbered)
 
 
-def outline_of(page: Page, figures: Figures, say: Callable[[str], str]) -> Outline:
-    exhibits = (exhibit for shown in figures.exhibits.values() for exhibit in shown)
+def outline_of(page: Page, baked: BakedPage, say: Callable[[str], str]) -> Outline:
+    exhibits = (exhibit for shown in baked.exhibits.values() for exhibit in shown)
     names = {anchor: anchor for anchor in sorted(page.anchors)}
-    names |= {heading.anchor: figures.fill(heading.text) for heading in page.headings}
+    names |= {heading.anchor: baked.fill(heading.text) for heading in page.headings}
     numbered = {exhibit.label: f"{say(exhibit.kind)} {exhibit.number}" for exhibit in exhibits if exhibit.label}
     numbered |= {label: f"{say('Equation')} {number}" for label, number in page.equations.items()}
     tasks = {task.id: page.task_name(index, say("Task")) for index, task in enumerate(page.tasks)}
     names |= numbered | tasks
     numbered |= tasks if len(tasks) > 1 else {}
     tags = tuple(filter(None, page.settings.tags))
-    return Outline(figures.fill(page.title).strip(), figures.fill(page.description), names, tags, frozenset(numbered))
+    return Outline(baked.fill(page.title).strip(), baked.fill(page.description), names, tags, frozenset(numbered))
 
 
 class Outlines:

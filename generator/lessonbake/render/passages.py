@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import assert_never
 
+from lessonbake.baking.gather import BakedPage
 from lessonbake.document import nodes as n
 from lessonbake.document.walk import text_of, text_of_html
-from lessonbake.figures.gather import Figures
 from lessonbake.read.model import Page
 from lessonbake.render.links import Follow
 from lessonbake.render.mathml import TexValue, as_tex, filled
@@ -28,8 +28,8 @@ class Passage:
 
 
 class Passages:
-    def __init__(self, page: Page, figures: Figures, follow: Follow) -> None:
-        self._page, self._figures, self._follow = page, figures, follow
+    def __init__(self, page: Page, baked: BakedPage, follow: Follow) -> None:
+        self._page, self._baked, self._follow = page, baked, follow
         self.all = [Passage("", "")]
         self._current = self.all[0]
         self._answers: list[tuple[str, list[str]]] = []
@@ -51,7 +51,7 @@ class Passages:
                 case n.Formula():
                     self._add_prose(self._words([node]))
                 case n.Html():
-                    self._add_prose(self._figures.fill(text_of_html(node)))
+                    self._add_prose(self._baked.fill(text_of_html(node)))
                 case n.PlainCode():
                     self._add_code(node.code)
                 case n.ProgramCode():
@@ -104,12 +104,12 @@ class Passages:
         for place in node.places:
             if (block := self._page.block_at(place)).options.code != "hide":
                 self._add_code(block.code)
-            for exhibit in self._figures.exhibits.get(place, ()):
+            for exhibit in self._baked.exhibits.get(place, ()):
                 if caption := exhibit.caption:
                     self._add_prose(caption if isinstance(caption, str) else self._words(caption))
 
     def _words(self, nodes: Sequence[n.Inline]) -> str:
-        return self._figures.fill(text_of(nodes, self._as_read))
+        return self._baked.fill(text_of(nodes, self._as_read))
 
     def _as_read(self, node: n.Inline) -> str | None:
         match node:
@@ -118,9 +118,9 @@ class Passages:
             case n.Link(children=()):
                 return self._follow(node).name
             case n.Formula(is_display=True):  # whose source would only clutter a result
-                return " ".join(self._figures.value(each.quote) for each in node.children if isinstance(each, n.Quoted))
+                return " ".join(self._baked.value(each.quote) for each in node.children if isinstance(each, n.Quoted))
             case n.Formula():
-                pieces = filled(node, self._figures)
+                pieces = filled(node, self._baked)
                 return "".join(map(_as_words, pieces, as_tex(pieces)))
         return None
 

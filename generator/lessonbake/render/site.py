@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from lessonbake.browser.kit import Kit
-from lessonbake.figures.gather import Figures
+from lessonbake.baking.gather import BakedPage
+from lessonbake.for_browser.files import BrowserFiles
 from lessonbake.layout import CONTENT, TEMPLATES
 from lessonbake.problems import Problem
 from lessonbake.read.conflicts import merge_conflicts
 from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import FolderSpellings, folded
 from lessonbake.render.branding import Branding
-from lessonbake.render.frame import Frame
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
 from lessonbake.render.outlines import Outline, Outlines
+from lessonbake.render.shell import PageShell
 from lessonbake.render.theme import FOLDER as THEME_FOLDER
 from lessonbake.render.theme import Theme
 
@@ -42,36 +42,40 @@ class PageFiles(Struct, frozen=True):
 
 class SiteRenderer:
     def __init__(
-        self, site: Site, theme: Theme, find_outline: Callable[[str], Outline | None], kit: Kit | None = None
+        self,
+        site: Site,
+        theme: Theme,
+        find_outline: Callable[[str], Outline | None],
+        browser_files: BrowserFiles | None = None,
     ) -> None:
-        """Without a kit, pages are not offered to the browser."""
-        self._theme, self._find_outline, self._kit = theme, find_outline, kit
-        self._frame = Frame(site, theme)
-        self.home, self.branding = self._frame.home, self._frame.branding
+        """Without `browser_files`, pages are not offered to the browser."""
+        self._theme, self._find_outline, self._browser_files = theme, find_outline, browser_files
+        self._shell = PageShell(site, theme)
+        self.home, self.branding = self._shell.home, self._shell.branding
 
     def prepare(self) -> None:
         """Do now, while programs run, what the first page would otherwise wait for."""
         importlib.import_module("lessonbake.render.page")
         self._theme.prepare()
 
-    def page(self, page: Page, figures: Figures) -> "Rendered":
+    def page(self, page: Page, baked: BakedPage) -> "Rendered":
         from lessonbake.render.page import render_page  # which a build with nothing to render need not load
 
-        return render_page(self._frame, page, figures, Outlines(self._find_outline), self._kit)
+        return render_page(self._shell, page, baked, Outlines(self._find_outline), self._browser_files)
 
     def shared_files(self, linked: Linked, problems: list[Problem]) -> dict[str, bytes]:
         """Those that belong to no page. A 404 page or a sitemap that is `linked` takes the place of the theme's."""
         problems += self._conflicts()
-        listings = listing_files(self._frame, Outlines(self._find_outline), problems)
+        listings = listing_files(self._shell, Outlines(self._find_outline), problems)
         replaced = {path.casefold().partition("/")[0] for path in linked} & {NOT_FOUND, SITEMAP}
         return {".nojekyll": b"", **self._theme.files} | {
             path: data for path, data in listings.items() if path not in replaced
         }
 
-    def files_of(self, rendered: "Rendered", figures: Figures, *others: str) -> PageFiles:
+    def files_of(self, rendered: "Rendered", baked: BakedPage, *others: str) -> PageFiles:
         """`others` are files of the site that it shares."""
-        lines = {path: each.line for path, each in figures.offered.items() if each.is_published}
-        written = {path: Written(_digest(file.data), lines.get(path, 0)) for path, file in figures.written.items()}
+        lines = {path: each.line for path, each in baked.offered.items() if each.is_published}
+        written = {path: Written(_digest(file.data), lines.get(path, 0)) for path, file in baked.written.items()}
         return PageFiles((*rendered.files, *others), rendered.linked, written)
 
     def clashes(self, shared: Iterable[str], pages: Collection[PageFiles], linked: Linked) -> Iterator[Problem]:
@@ -94,7 +98,7 @@ class SiteRenderer:
 
     def _conflicts(self) -> Iterator[Problem]:
         """In the author's templates and stylesheets, which every page is made with."""
-        theme, content = self._theme, self._frame.site.content
+        theme, content = self._theme, self._shell.site.content
         files = {f"{TEMPLATES}/{name}": data for name, data in theme.templates}
         files |= {TEMPLATES + path.removeprefix(THEME_FOLDER): data for path, data in theme.files.items()}
         files |= {f"{CONTENT}/{path}": (content / path).read_bytes() for path in self.branding.styles}

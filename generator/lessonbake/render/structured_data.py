@@ -3,7 +3,7 @@
 import re
 
 from lessonbake.read.settings import PageSettings
-from lessonbake.render.frame import Frame
+from lessonbake.render.shell import PageShell
 from lessonbake.render.views import CourseView, Entry
 
 Thing = dict[str, object]
@@ -12,28 +12,28 @@ _CONTEXT: Thing = {"@context": "https://schema.org"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\S+)?")
 
 
-def website(frame: Frame, page: Entry) -> Thing:
-    return _CONTEXT | _page("WebSite", frame, page)
+def website(shell: PageShell, page: Entry) -> Thing:
+    return _CONTEXT | _page("WebSite", shell, page)
 
 
-def article(frame: Frame, page: Entry, settings: PageSettings, within: Entry | None) -> Thing:
+def article(shell: PageShell, page: Entry, settings: PageSettings, within: Entry | None) -> Thing:
     return _CONTEXT | _thing(
         "Article",
         headline=page.title,
         description=page.description,
-        url=frame.addresses.whole(page.address),
+        url=shell.addresses.whole(page.address),
         inLanguage=settings.language.replace("_", "-"),
         author=[_thing("Person", name=name) for name in settings.author],
         datePublished=settings.date if _ISO_DATE.fullmatch(settings.date or "") else None,
         keywords=settings.tags,
-        isPartOf=within and _thing("Course", name=within.title, url=frame.addresses.whole(within.address)),
+        isPartOf=within and _thing("Course", name=within.title, url=shell.addresses.whole(within.address)),
     )
 
 
-def course(frame: Frame, view: CourseView, provider: str) -> Thing:
-    lessons = [_page("LearningResource", frame, entry) for unit in view.units for entry in unit.entries]
-    organisation = _thing("Organization", name=provider, url=frame.addresses.whole(""))
-    return _CONTEXT | _page("Course", frame, view) | {"provider": organisation, "hasPart": lessons}
+def course(shell: PageShell, view: CourseView, provider: str) -> Thing:
+    lessons = [_page("LearningResource", shell, entry) for unit in view.units for entry in unit.entries]
+    organisation = _thing("Organization", name=provider, url=shell.addresses.whole(""))
+    return _CONTEXT | _page("Course", shell, view) | {"provider": organisation, "hasPart": lessons}
 
 
 def faq(answers: list[tuple[str, str]]) -> Thing | None:
@@ -45,8 +45,8 @@ def faq(answers: list[tuple[str, str]]) -> Thing | None:
     return _CONTEXT | _thing("FAQPage", mainEntity=questions) if questions else None
 
 
-def _page(kind: str, frame: Frame, page: Entry | CourseView) -> Thing:
-    return _thing(kind, name=page.title, description=page.description, url=frame.addresses.whole(page.address))
+def _page(kind: str, shell: PageShell, page: Entry | CourseView) -> Thing:
+    return _thing(kind, name=page.title, description=page.description, url=shell.addresses.whole(page.address))
 
 
 def _thing(kind: str, **facts: object) -> Thing:

@@ -2,7 +2,7 @@
 
 import click
 
-from lessonbake.figures.luck import USUALLY, Luck, QuoteRange
+from lessonbake.baking.luck import USUALLY, Luck, QuoteRange
 from lessonbake.terminal.problem import printable
 from lessonbake.terminal.words import count
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import bugbot
 from bugbot import host
-from lessonbake.runtime.records import Chart, Output
-from lessonbake.runtime.simulators import Simulator, Unrecorded
+from lessonbake.messages.outputs import Chart, Output
+from lessonbake.running.simulators import Simulator, Unrecorded
 from lessonbake_simulators.robot.replay import MatReplay, Scene
 
 if TYPE_CHECKING:

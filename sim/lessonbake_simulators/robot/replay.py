@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from lessonbake.runtime.records import Column, Contents, Replay, Series
+from lessonbake.messages.outputs import Column, Contents, Replay, Series
 
 Scene = dict[str, Any]
 Point = Sequence[float]

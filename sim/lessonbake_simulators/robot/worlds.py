@@ -14,10 +14,10 @@ from bugbot.built_in import BUILT_IN
 from bugbot.constants import ROBOT_RADIUS
 from bugbot.geometry import Position, nearest_on, rectangle
 from bugbot.world import BLOB_COLOURS, DEFAULT_RADIUS, SOLID_KINDS, Description
-from lessonbake.problems import Problem, Slip
+from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.values import flag, one_of
 from lessonbake.read.yaml_reader import Shape, YamlReader, located, scalar
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.words.spelling import did_you_mean, listed
 
 MAX_THINGS = 200
 MAX_POINTS = 100  # in one wall or line
@@ -43,7 +43,7 @@ def read_world(file: str, text: str, problems: list[Problem]) -> str | None:
     things = _things(settings)
     for check in (_size_problems, _name_problems, _start_problems):
         if not found:  # each relies on those before it
-            found += [slip.at(file, line) for line, slip in check(things, start)]
+            found += [error.at(file, line) for line, error in check(things, start)]
     problems += found
     if found:
         return None
@@ -69,13 +69,13 @@ def _number(low: float, high: float, whole: bool = False) -> Shape:
         match = _NUMBER_OR_RANGE.fullmatch(text)
         if not match:
             advice = "Write a number with no unit, or a range for the seed to choose from, as in `40 to 80`."
-            raise Slip(f"is `{text}`, which is not a number", advice)
+            raise ProblemError(f"is `{text}`, which is not a number", advice)
         first, last = float(match[1]), float(match[2] or match[1])
         if first > last:
-            raise Slip(f"is `{text}`, which runs backwards", f"Write `{match[2]} to {match[1]}`.")
+            raise ProblemError(f"is `{text}`, which runs backwards", f"Write `{match[2]} to {match[1]}`.")
         if first < low or last > high or (whole and (first % 1 or last % 1)):
             kind = "a whole number" if whole else "a number"
-            raise Slip(f"cannot be `{text}`", f"Write {kind} from {low:g} to {high:g}.")
+            raise ProblemError(f"cannot be `{text}`", f"Write {kind} from {low:g} to {high:g}.")
         ends = [int(end) if end.is_integer() else end for end in (first, last)]
         return ends[0] if first == last else {"between": ends}
 
@@ -85,7 +85,7 @@ def _number(low: float, high: float, whole: bool = False) -> Shape:
 def _pair(number: Shape, example: str) -> Shape:
     def read(reader: YamlReader, node: yaml.Node) -> list[Number]:
         if not isinstance(node, yaml.SequenceNode) or len(node.value) != 2:
-            raise Slip("must be two numbers in brackets", f"Write {example}, in cm.")
+            raise ProblemError("must be two numbers in brackets", f"Write {example}, in cm.")
         return [reader.value("this value", item, number) for item in node.value]
 
     return read
@@ -94,18 +94,20 @@ def _pair(number: Shape, example: str) -> Shape:
 def _points(reader: YamlReader, node: yaml.Node) -> list[list[Number]]:
     is_list = isinstance(node, yaml.SequenceNode) and not all(isinstance(item, yaml.ScalarNode) for item in node.value)
     if not is_list or not 2 <= len(node.value) <= MAX_POINTS:
-        raise Slip(f"must be a list of 2 to {MAX_POINTS} points", "Write them as in `[[0, 0], [0, 50], [30, 50]]`.")
+        raise ProblemError(
+            f"must be a list of 2 to {MAX_POINTS} points", "Write them as in `[[0, 0], [0, 50], [30, 50]]`."
+        )
     points = [reader.value("this point", item, _POSITION) for item in node.value]
     is_fixed = points[0] is not None and all(isinstance(number, int | float) for number in points[0])
     if is_fixed and all(point == points[0] for point in points):
-        raise Slip("are all in one place", "Give it two different ends.")
+        raise ProblemError("are all in one place", "Give it two different ends.")
     return points
 
 
 def _name(text: str) -> str:
     if not re.fullmatch(r"[^\W\d_]\w{0,29}", text) or not text.isidentifier() or keyword.iskeyword(text):
         advice = "A marker reads it as `robot.world.NAME`, so write a Python name of up to 30 characters: `far_wall`."
-        raise Slip(f"cannot be `{text}`", advice)
+        raise ProblemError(f"cannot be `{text}`", advice)
     return text
 
 
@@ -127,9 +129,11 @@ def _thing(kind: str, needs: tuple[str, ...], *others: str) -> Shape:
         if len(reader.problems) == before:  # or a misspelt setting would be reported twice
             for name in needs:
                 if name not in settings:
-                    raise Slip(f"has no `{name}`", f"Add one, as in `{name}: {_EXAMPLES[name]}`.")
+                    raise ProblemError(f"has no `{name}`", f"Add one, as in `{name}: {_EXAMPLES[name]}`.")
             if kind == "zone" and ("size" in settings) == ("radius" in settings):
-                raise Slip("needs either `size` or `radius`", "Write `size: [30, 20]`, or `radius: 15` for a circle.")
+                raise ProblemError(
+                    "needs either `size` or `radius`", "Write `size: [30, 20]`, or `radius: 15` for a circle."
+                )
         return _Entry({"kind": kind, **settings}, reader.line(node))
 
     return read
@@ -188,34 +192,37 @@ _WORLD: dict[str, Shape] = {
 # The world as a whole
 
 
-def _size_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, Slip]]:
+def _size_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, ProblemError]]:
     points = itertools.accumulate(len(thing.settings.get("points", ())) for thing in things)
     for count, (thing, points_so_far) in enumerate(zip(things, points, strict=True), 1):
         if count > MAX_THINGS or points_so_far > MAX_POINTS_IN_ALL:
             message = f"a world holds up to {MAX_THINGS} things and {MAX_POINTS_IN_ALL:,} points, and no more"
-            yield thing.line, Slip(message, "Make the world simpler: the simulator slows with each.")
+            yield thing.line, ProblemError(message, "Make the world simpler: the simulator slows with each.")
             return
 
 
-def _name_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, Slip]]:
+def _name_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, ProblemError]]:
     named: dict[str, _Entry] = {}
     for thing in sorted(things, key=lambda thing: thing.line):
         name = thing.settings.get("name")
         if name in named:
-            yield thing.line, Slip(f"`{name}` already names the thing on line {named[name].line}", "Rename one.", name)
+            yield (
+                thing.line,
+                ProblemError(f"`{name}` already names the thing on line {named[name].line}", "Rename one.", name),
+            )
         elif name:
             named[name] = thing
     for settings, line in things:
         origin = settings.get("from")
         if origin is not None and origin not in named:
             otherwise = f"The names are {listed(named)}." if named else "Give that thing a `name`."
-            yield line, Slip(f"nothing is called `{origin}`", did_you_mean(origin, named, otherwise), origin)
+            yield line, ProblemError(f"nothing is called `{origin}`", did_you_mean(origin, named, otherwise), origin)
         elif origin is not None and "from" in named[origin].settings:
             advice = "Measure from a thing that has no `from` of its own."
-            yield line, Slip(f"`{origin}` is itself measured from something", advice, origin)
+            yield line, ProblemError(f"`{origin}` is itself measured from something", advice, origin)
 
 
-def _start_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, Slip]]:
+def _start_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, ProblemError]]:
     places = {settings["name"]: settings.get("at", [0, 0]) for settings, _ in things if "name" in settings}
     for settings, line in things:
         if settings["kind"] in SOLID_KINDS:
@@ -229,7 +236,7 @@ def _start_problems(things: list[_Entry], start: _Entry) -> Iterator[tuple[int, 
                     f"The robot's radius is {ROBOT_RADIUS:g} cm. Keep the thing that far from `start`, "
                     "which is [0, 0] unless you set it, on every seed."
                 )
-                yield line, Slip(message, advice)
+                yield line, ProblemError(message, advice)
 
 
 def _can_cover_the_start(thing: Description, shifts: list[Position]) -> bool:

@@ -1,4 +1,4 @@
-"""The formats that a page may be written in. Each gives the same tree, and reports its slips to the excerpt."""
+"""The formats that a page may be written in. Each gives the same tree, and reports its problems to the excerpt."""
 
 from lessonbake.document.nodes import Standalone
 from lessonbake.read.excerpt import Excerpt

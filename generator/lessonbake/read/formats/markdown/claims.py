@@ -5,10 +5,10 @@ import re
 from markdown_it.rules_inline import StateInline
 
 from lessonbake.document.code import Quote
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.formats.markdown.tokens import take
-from lessonbake.runtime.spelling import nearest
+from lessonbake.words.spelling import nearest
 
 # The test ends at the first quote mark that the closing brace follows, so it may hold marks of its own kind.
 CLAIM_TEST = re.compile(
@@ -27,9 +27,11 @@ def claim(state: StateInline, silent: bool) -> bool:
     start, end = state.pos, state.posMax
     if test := CLAIM_TEST.match(state.src, closing + 1, end):
         try:
-            piece: Quote | Slip | None = quotes.claim(test["test"].replace("\\" + test["mark"], test["mark"]), test[0])
-        except Slip as slip:
-            piece = slip
+            piece: Quote | ProblemError | None = quotes.claim(
+                test["test"].replace("\\" + test["mark"], test["mark"]), test[0]
+            )
+        except ProblemError as error:
+            piece = error
     elif test := _FIXED.match(state.src, closing + 1, end):
         piece = None
     else:
@@ -46,18 +48,18 @@ def near_miss(state: StateInline, silent: bool) -> bool:
     """Runs where `claim` did not take the text."""
     text, start = state.src, state.pos
     if text[start] == "]" and not silent and (brackets := _IN_OTHER_BRACKETS.match(text, start, state.posMax)):
-        slip = Slip("a claim's test goes in curly brackets", _FORM, brackets[0])
-        return take(state, silent, len(brackets[0]), "slip", piece=slip)
+        error = ProblemError("a claim's test goes in curly brackets", _FORM, brackets[0])
+        return take(state, silent, len(brackets[0]), "problem", piece=error)
     if text[start] != "{":
         return False
     found = _ATTRIBUTES.match(text, start, state.posMax)
     if not found or not (fault := _fault(found, text[start - 1 : start] == "]")):
         return False
     fault.mark = (CLAIM_TEST.match(text, start, state.posMax) or found)[0]
-    return take(state, silent, len(fault.mark), "slip", piece=fault)
+    return take(state, silent, len(fault.mark), "problem", piece=fault)
 
 
-def _fault(found: re.Match[str], follows_bracket: bool) -> Slip | None:
+def _fault(found: re.Match[str], follows_bracket: bool) -> ProblemError | None:
     name = found["name"].lower()
     meant = name if name in ("check", "fixed") else nearest(name, ["check", "fixed"])
     has_attribute_form = bool(found["dot"] or found["sign"] == "=")
@@ -65,7 +67,9 @@ def _fault(found: re.Match[str], follows_bracket: bool) -> Slip | None:
         return None
     if name != meant:
         advice = {"check": "Did you mean `check=`?", "fixed": "Did you mean `.fixed`?", None: _FORM}[meant]
-        return Slip(f"unknown attribute `{found['name']}`", advice)
+        return ProblemError(f"unknown attribute `{found['name']}`", advice)
     if re.search("=\\s*[“”‘’]|[“”‘’]\\s*}", found[0]):
-        return Slip("this claim's test is in curly quote marks", 'Retype them as straight ones: {check="a < b"}.')
-    return Slip("this is nearly a claim, but would be shown as plain text", _FORM)
+        return ProblemError(
+            "this claim's test is in curly quote marks", 'Retype them as straight ones: {check="a < b"}.'
+        )
+    return ProblemError("this is nearly a claim, but would be shown as plain text", _FORM)

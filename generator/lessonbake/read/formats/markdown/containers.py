@@ -12,11 +12,11 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from lessonbake.document import nodes as n
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.options import value_at
 from lessonbake.read.tasks import read_task_options
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.words.spelling import did_you_mean, listed
 
 NAMES = ("details", "faq", "hint", "lessons", "task")
 _LINE = re.compile(r":{3,}\s*(?P<name>[^\s:]*)(?P<title>.*)")
@@ -35,7 +35,7 @@ def container_line(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 
 def pair_containers(state: StateCore) -> None:
-    """A container closes in the list item or block quote where it opened. What cannot be paired becomes a slip."""
+    """A container closes in the list item or block quote where it opened. What cannot be paired becomes a problem."""
     waiting: list[Token] = []
     for token in state.tokens:
         while waiting and token.level < waiting[-1].level:
@@ -47,7 +47,8 @@ def pair_containers(state: StateCore) -> None:
                 _pair(waiting.pop(), token, depth=len(waiting) + 1)
             else:
                 _slip(
-                    token, Slip("this `:::` closes nothing", "Remove it, or indent it as its opening line is.", ":::")
+                    token,
+                    ProblemError("this `:::` closes nothing", "Remove it, or indent it as its opening line is.", ":::"),
                 )
     for token in waiting:
         _never_closed(token)
@@ -56,14 +57,16 @@ def pair_containers(state: StateCore) -> None:
 def _pair(opening: Token, closing: Token, depth: int) -> None:
     name = closing.info = opening.info
     if depth == n.MAX_NESTING:
-        _slip(opening, Slip(f"containers are nested more than {n.MAX_NESTING - 1} deep", "Flatten them.", ":::"))
+        _slip(
+            opening, ProblemError(f"containers are nested more than {n.MAX_NESTING - 1} deep", "Flatten them.", ":::")
+        )
     elif depth > n.MAX_NESTING:
         opening.type = "nothing"
     elif name not in NAMES:
         otherwise = f"The containers are {listed(NAMES)}. For a callout, write `> [!NOTE]`."
-        _slip(opening, Slip(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
+        _slip(opening, ProblemError(f"unknown container `{name}`", did_you_mean(name, NAMES, otherwise), name))
     elif opening.content and name in ("faq", "lessons"):
-        _slip(opening, Slip(f"`::: {name}` takes no title", "Put a heading above it instead.", opening.content))
+        _slip(opening, ProblemError(f"`::: {name}` takes no title", "Put a heading above it instead.", opening.content))
     else:
         opening.nesting, closing.nesting = 1, -1
         return
@@ -71,11 +74,11 @@ def _pair(opening: Token, closing: Token, depth: int) -> None:
 
 
 def _never_closed(token: Token) -> None:
-    _slip(token, Slip(f"this `::: {token.info}` is never closed", "End it with a line of `:::`.", ":::"))
+    _slip(token, ProblemError(f"this `::: {token.info}` is never closed", "End it with a line of `:::`.", ":::"))
 
 
-def _slip(token: Token, slip: Slip) -> None:
-    token.type, token.meta = "slip", {"piece": slip}
+def _slip(token: Token, error: ProblemError) -> None:
+    token.type, token.meta = "problem", {"piece": error}
 
 
 def as_node(
@@ -97,12 +100,12 @@ def as_node(
             return n.Faq(span, children, ())
         case "faq", _:
             advice = "Write each question as a heading, with its answer below."
-            rest.report(Slip("`::: faq` must start with a heading", advice))
+            rest.report(ProblemError("`::: faq` must start with a heading", advice))
         case "lessons", (n.List() as cards,) if all(map(_make_card, cards.children)):
             return n.Lessons(span, children, ())
         case "lessons", _:
             advice = "Write each as `- [](lesson.md)`. Words after the link take the place of the page's description."
-            rest.report(Slip("`::: lessons` must hold only a list of links", advice))
+            rest.report(ProblemError("`::: lessons` must hold only a list of links", advice))
     return n.Details(span, children, read_title(rest), "Hint" if name == "hint" else "Details")
 
 

@@ -3,7 +3,7 @@
 from markdown_it.token import Token
 
 from lessonbake.document.code import Block, BlockOptions
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.options import running_fences
 
@@ -34,17 +34,17 @@ def check_prose(prose: Excerpt) -> None:
 
 def report_blocks_in(excerpt: Excerpt, message: str, advice: str, start: int = 0, end: int | None = None) -> None:
     for stray in running_fences(excerpt.text[start:end]):
-        excerpt.report(Slip(f"{message}, so it would not run", advice, stray[1]), start + stray.start())
+        excerpt.report(ProblemError(f"{message}, so it would not run", advice, stray[1]), start + stray.start())
 
 
-def left_open(token: Token, runs: bool) -> Slip | None:
+def left_open(token: Token, runs: bool) -> ProblemError | None:
     assert token.map is not None
     advice = f"End it with a line of {token.markup}."
     for inner in running_fences(token.content):
         if inner[1].startswith(token.markup):
             line = token.map[0] + 2 + token.content.count("\n", 0, inner.start())
             message = f"this fence is still open at the block on line {line}"
-            return Slip(message, f"{advice} {_TO_SHOW.replace(' it as', ' that block as')}", token.markup)
+            return ProblemError(message, f"{advice} {_TO_SHOW.replace(' it as', ' that block as')}", token.markup)
     if runs and token.map[1] - token.map[0] < count_lines(token.content) + 2:
-        return Slip("this block is never closed", advice, token.markup)
+        return ProblemError("this block is never closed", advice, token.markup)
     return None

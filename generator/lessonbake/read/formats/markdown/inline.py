@@ -7,7 +7,7 @@ from markdown_it.token import Token
 from msgspec.structs import replace
 
 from lessonbake.document import nodes as n
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes, values
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats.markdown import tex
@@ -23,7 +23,7 @@ def read_inline(tokens: Iterable[Token], excerpt: Excerpt, start: int = 0, depth
     nodes = reader.until_closed(depth)
     if reader.left_alone is not None and reader.html.code_depth:
         message = "this would be shown as typed, because an HTML tag for code is left open"
-        excerpt.report(Slip(message, "Close the tag; or, to show it, put it in backticks."), reader.left_alone)
+        excerpt.report(ProblemError(message, "Close the tag; or, to show it, put it in backticks."), reader.left_alone)
     return nodes
 
 
@@ -31,8 +31,10 @@ def read_formula(span: n.Span, source: Excerpt, is_display: bool, label: str | N
     try:
         if label is not None:
             values.label(label)
-    except Slip as slip:
-        source.report(Slip(f"this equation's name {slip.message}", slip.advice, label or ""), len(source.text))
+    except ProblemError as error:
+        source.report(
+            ProblemError(f"this equation's name {error.message}", error.advice, label or ""), len(source.text)
+        )
     return n.Formula(span, quotes.as_nodes(source, tex.split(source.text)), is_display, label)
 
 
@@ -51,8 +53,10 @@ class _InlineReader:
         for token in self._tokens:
             start, self._position = self._position, self._end_of(token)
             if token.level + token.nesting >= n.MAX_NESTING and token.type in ("claim_open", "link_open", "quote"):
-                self._excerpt.report(Slip(f"claims are nested more than {n.MAX_NESTING - 1} deep", "Flatten them."))
-            if self.html.code_depth and token.type in ("quote", "slip", "tex"):
+                self._excerpt.report(
+                    ProblemError(f"claims are nested more than {n.MAX_NESTING - 1} deep", "Flatten them.")
+                )
+            if self.html.code_depth and token.type in ("quote", "problem", "tex"):
                 token.type, self.left_alone = "text", start
             if token.type in ("text", "text_special"):
                 words.append(token.content)
@@ -85,7 +89,7 @@ class _InlineReader:
         children = self.until_closed(depth) if token.nesting else ()
         end = self._position
         span = excerpt.span(start, end)
-        if isinstance(piece := meta.get("piece"), Slip):
+        if isinstance(piece := meta.get("piece"), ProblemError):
             excerpt.report(piece, start)
             piece = None
         match token.type:

@@ -4,7 +4,7 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read.formats.markdown.tokens import take
 
 # Only these tell a file from code, such as `f[i](x, np.pi)`.
@@ -44,16 +44,16 @@ def near_link(state: StateInline, silent: bool) -> bool:
         return False
     if not meant or meant == bang + found[0] == bang + found[0].replace("file:", ""):
         return False
-    slip = Slip(
+    error = ProblemError(
         f"this is nearly {'an image' if bang else 'a link'}, but would be shown as typed",
         f"Write `{meant}`. If it is meant as text, put `\\` before the `[`.",
         found[0].partition("\n")[0],
     )
     if "(file:" in found[0]:
-        slip.advice = "Readers cannot reach your own computer. Copy the file into content/, and link to it there."
+        error.advice = "Readers cannot reach your own computer. Copy the file into content/, and link to it there."
     elif "{{" in meant.rpartition("](")[2]:
-        slip.message, slip.advice = "a quote cannot stand in a link's address", "Put it in the link's text."
-    return take(state, silent, len(found[0]), "slip", piece=slip)
+        error.message, error.advice = "a quote cannot stand in a link's address", "Put it in the link's text."
+    return take(state, silent, len(found[0]), "problem", piece=error)
 
 
 def _inline(found: re.Match[str], bang: str, is_index: bool) -> str | None:

@@ -4,10 +4,10 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.formats.markdown.tokens import take
-from lessonbake.runtime.spelling import nearest
+from lessonbake.words.spelling import nearest
 
 _AFTER_CODE = re.compile(r"\{\s*\.?(\w+)\s*\}")
 
@@ -30,5 +30,7 @@ def marked_code(state: StateInline, silent: bool) -> bool:
         state.tokens[-1].type = "quoting_code"
         state.pos = state.tokens[-1].meta["end"] = mark.end()
         return True
-    slip = Slip(f"`{mark[0]}` marks no code span", "Write `{.quote}` right after the closing backtick.", mark[0])
-    return take(state, silent, len(mark[0]), "slip", piece=slip)
+    error = ProblemError(
+        f"`{mark[0]}` marks no code span", "Write `{.quote}` right after the closing backtick.", mark[0]
+    )
+    return take(state, silent, len(mark[0]), "problem", piece=error)

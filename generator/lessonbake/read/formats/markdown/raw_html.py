@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from lessonbake.document.nodes import HtmlTag, Link, Quoted, RawHtml, Words
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats.markdown.fences import report_blocks_in
@@ -69,8 +69,8 @@ class HtmlReader:
             report_blocks_in(self._excerpt, message, advice, self._position, end)
             for stray in _NOT_MARKDOWN.finditer(self._text, self._position, end):
                 advice = "Leave a blank line between the HTML and the Markdown."
-                slip = Slip("Markdown takes this for part of the HTML around it", advice, stray[0].strip())
-                self._excerpt.report(slip, stray.start())
+                error = ProblemError("Markdown takes this for part of the HTML around it", advice, stray[0].strip())
+                self._excerpt.report(error, stray.start())
         return self._raw(end)
 
     def _words_and_quote(self, start: int) -> Iterator[RawHtml | Quoted]:
@@ -102,7 +102,7 @@ class HtmlReader:
         mark = ""
         if "{{" in name or ("{{" in value and (is_address or re.match("on|srcdoc$|style$|id$", name))):
             advice = "A quote can stand in the page's text, and in attributes such as `alt` and `title`."
-            self._excerpt.report(Slip(f"a quote cannot stand in `{found['name']}`", advice, "{{"), start)
+            self._excerpt.report(ProblemError(f"a quote cannot stand in `{found['name']}`", advice, "{{"), start)
         elif group != "name":
             if name == "id" or (name, tag) == ("name", "a"):
                 anchors.append(Words(self._excerpt.span(start, end), html.unescape(value)))
@@ -133,12 +133,12 @@ def _as_html(node: Words | Quoted) -> RawHtml | Quoted:
 def checked_address(address: str, excerpt: Excerpt, offset: int) -> str | None:
     if "{{" not in unquote(address):
         return address
-    excerpt.report(Slip("a quote cannot stand in a link's address", "Put it in the link's text.", "{{"), offset)
+    excerpt.report(ProblemError("a quote cannot stand in a link's address", "Put it in the link's text.", "{{"), offset)
     return None
 
 
-def unclosed_comment() -> Slip:
-    return Slip(
+def unclosed_comment() -> ProblemError:
+    return ProblemError(
         "this comment is not closed, so its text would be published",
         "End it with `-->`. A comment with a blank line in it must start its own line, after a blank line.",
         "<!--",

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from lessonbake.document import nodes as n
 from lessonbake.document.code import BlockOptions
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats.markdown import containers, fences, strays, tables
@@ -35,7 +35,7 @@ class _Reader:
         tokens, most = lesson_markdown().parse(body, self._env), n.MAX_NESTING
         if deep := next((token for token in tokens if token.level + token.nesting >= most and token.map), None):
             message = f"lists and block quotes are nested too deeply here; the limit is {most // 2 - 1} lists"
-            self._report(Slip(message, "Flatten them."), deep)  # markdown-it has dropped what lies deeper
+            self._report(ProblemError(message, "Flatten them."), deep)  # markdown-it has dropped what lies deeper
         used = list(self._env.get("footnotes", {}).get("list", {}).values())
         text, written = self._apart_from_footnotes(tokens, {note["label"] for note in used})
         self._tokens = iter(text)
@@ -54,10 +54,12 @@ class _Reader:
                 unclosed.append(written[label])
                 if first_lines.setdefault(label, line) != line:
                     message = f"footnote `{name}` is already written on line {first_lines[label]}"
-                    self._report(Slip(message, "Give one of them another name."), token)
+                    self._report(ProblemError(message, "Give one of them another name."), token)
                 elif label not in used:
                     message = f"nothing refers to footnote `{name}`, so it is left out"
-                    self._report(Slip(message, f"Put `{name}` in the text, or remove it."), token, is_warning=True)
+                    self._report(
+                        ProblemError(message, f"Put `{name}` in the text, or remove it."), token, is_warning=True
+                    )
             unclosed[-1].append(token)
             if token.type == "footnote_reference_close":
                 unclosed.pop()
@@ -72,8 +74,8 @@ class _Reader:
     def _excerpt(self, text: str, token: Token) -> Excerpt:
         return self._whole.part(text, *self._bounds(token))
 
-    def _report(self, slip: Slip, token: Token, is_warning: bool = False) -> None:
-        self._whole.report(slip, self._bounds(token)[0], is_warning)
+    def _report(self, error: ProblemError, token: Token, is_warning: bool = False) -> None:
+        self._whole.report(error, self._bounds(token)[0], is_warning)
 
     def _inside(self) -> Iterator[Token]:
         """Up to the next token that closes something. Whatever one of them opens must be read before the next."""
@@ -130,7 +132,7 @@ class _Reader:
                 children = self._until_closed()
                 span = self._whole.span(span.start, self._bounds(self._closing)[1])
                 return containers.as_node(token.info, span, children, self._excerpt(token.content, token), self._words)
-            case "slip":
+            case "problem":
                 self._has_lost_container |= bool(token.info)
                 self._report(meta["piece"], token)
         return None
@@ -142,8 +144,8 @@ class _Reader:
         self, inline: Token, excerpt: Excerpt, is_tight: bool = True, opens_block_quote: bool = False
     ) -> n.Paragraph:
         fences.check_prose(excerpt)
-        if slip := strays.stray_opening(excerpt.text, opens_block_quote):
-            excerpt.report(slip)
+        if error := strays.stray_opening(excerpt.text, opens_block_quote):
+            excerpt.report(error)
         return n.Paragraph(excerpt.span(), read_inline(inline.children or (), excerpt), is_tight)
 
     def _words(self, excerpt: Excerpt) -> tuple[n.Inline, ...]:
@@ -165,16 +167,16 @@ class _Reader:
         return n.ProseTable(span, tuple(rows), tuple(alignments))
 
     def _fence(self, token: Token, span: n.Span) -> n.Standalone:
-        (options, slips), role, code = read_info(token.info), task_role(token.info), token.content
-        if slip := fences.left_open(token, runs=bool(options or role)):
-            slips.append(slip)
-        for slip in slips:
-            self._report(slip, token)
+        (options, errors), role, code = read_info(token.info), task_role(token.info), token.content
+        if error := fences.left_open(token, runs=bool(options or role)):
+            errors.append(error)
+        for error in errors:
+            self._report(error, token)
         if options:
             info = self._whole.part(token.info, *self._whole.lines(span.line - 1, span.line))
             alt = quotes.in_plain_text(info.part(options.alt, *value_at(info.text, "alt"))) if options.alt else ()
             caption = options.caption and self._words(info.part(options.caption, *value_at(info.text, "caption")))
-            return n.ProgramCode(span, caption or (), alt, fences.block_of(code, span.line, options), bool(slips))
+            return n.ProgramCode(span, caption or (), alt, fences.block_of(code, span.line, options), bool(errors))
         if role:
             block = fences.block_of(code, span.line, BlockOptions(code="show"))
             return n.TaskCode(span, role, block, self._has_lost_container)
@@ -185,8 +187,8 @@ class _Reader:
 
 
 def _take_anchor(words: list[Token]) -> str:
-    """The `{#name}` that ends a heading. Anywhere else it is a slip."""
-    if not (words and words[-1].type == "slip" and words[-1].meta.get("label")):
+    """The `{#name}` that ends a heading. Anywhere else it is a problem."""
+    if not (words and words[-1].type == "problem" and words[-1].meta.get("label")):
         return ""
     anchor: str = words.pop().meta["label"]
     if words and words[-1].type == "text":

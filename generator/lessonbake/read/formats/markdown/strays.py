@@ -4,11 +4,11 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read.formats.markdown import containers
 from lessonbake.read.formats.markdown.raw_html import unclosed_comment
 from lessonbake.read.formats.markdown.tokens import take
-from lessonbake.runtime.spelling import did_you_mean, listed
+from lessonbake.words.spelling import did_you_mean, listed
 
 _CALLOUTS = ("NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION")
 _LABEL = re.compile(r"\{#([^\W\d][\w:.-]*)\}")
@@ -24,7 +24,7 @@ def stray(state: StateInline, silent: bool) -> bool:
     """Runs last, so only on what no other rule took."""
     text, start, end = state.src, state.pos, state.posMax
     if text.startswith("<!--", start):
-        return take(state, silent, 4, "slip", piece=unclosed_comment())
+        return take(state, silent, 4, "problem", piece=unclosed_comment())
     if silent or text[start] not in "{[":
         return False
     if note := _FOOTNOTE.match(text, start, end):
@@ -33,22 +33,28 @@ def stray(state: StateInline, silent: bool) -> bool:
             note[0], notes, f"Write it below as `{note[0]}: …`. If this is code, put it in backticks."
         )
         return take(
-            state, silent, len(note[0]), "slip", piece=Slip(f"there is no footnote `{note[0]}`", advice, note[0])
+            state,
+            silent,
+            len(note[0]),
+            "problem",
+            piece=ProblemError(f"there is no footnote `{note[0]}`", advice, note[0]),
         )
     label = _LABEL.match(text, start, end)
     can_have_attributes = bool(state.tokens) and state.tokens[-1].type in ("image", "link_close", "tex")
     if found := label or (can_have_attributes and not state.pending.strip() and _ATTRIBUTES.match(text, start, end)):
-        slip = Slip(f"`{found[0]}` does nothing here, and would be shown as text", _WHERE_LABELS_GO, found[0])
-        return take(state, silent, len(found[0]), "slip", piece=slip, label=label and label[1])
+        error = ProblemError(f"`{found[0]}` does nothing here, and would be shown as text", _WHERE_LABELS_GO, found[0])
+        return take(state, silent, len(found[0]), "problem", piece=error, label=label and label[1])
     return False
 
 
-def stray_opening(text: str, opens_block_quote: bool) -> Slip | None:
+def stray_opening(text: str, opens_block_quote: bool) -> ProblemError | None:
     if opens_block_quote and (callout := re.match(r"\[!(\w+)\](?![(\[])", text)):
         if callout[1].upper() in _CALLOUTS:
-            return Slip("a callout's first line holds only its kind", "Move the rest to the next line.", callout[0])
+            return ProblemError(
+                "a callout's first line holds only its kind", "Move the rest to the next line.", callout[0]
+            )
         advice = did_you_mean(callout[1], _CALLOUTS, f"The kinds are {listed(_CALLOUTS)}.")
-        return Slip(f"unknown callout `{callout[1]}`", advice, callout[0])
+        return ProblemError(f"unknown callout `{callout[1]}`", advice, callout[0])
     if re.match(rf"::\s*(?:{'|'.join(containers.NAMES)})\b", text):
-        return Slip("a container opens with three colons", "Write `:::`.", "::")
+        return ProblemError("a container opens with three colons", "Write `:::`.", "::")
     return None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.formats.markdown import tex
 from lessonbake.read.formats.markdown.claims import CLAIM_TEST
@@ -48,19 +48,19 @@ def _check_rows(state: StateBlock, tokens: list[Token]) -> None:
     width = sum(token.type == "th_open" for token in tokens)
     for line in (token.map[0] for token in tokens if token.type == "tr_open" and token.map):
         row = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].strip()
-        if slip := _fault(_PIPE.split(row.removeprefix("|")), width):
-            token = state.push("slip", "", 0)
-            token.map, token.meta = [line, line + 1], {"piece": slip}
+        if error := _fault(_PIPE.split(row.removeprefix("|")), width):
+            token = state.push("problem", "", 0)
+            token.map, token.meta = [line, line + 1], {"piece": error}
 
 
-def _fault(cells: list[str], width: int) -> Slip | None:
+def _fault(cells: list[str], width: int) -> ProblemError | None:
     if "".join(cells[width:]).strip():  # markdown-it drops them, and with them any quote or claim
         advice = "Add a column to the header; or, for a `|` in a cell's text or code, write `\\|`."
-        return Slip("this row has more cells than the header", advice)
+        return ProblemError("this row has more cells than the header", advice)
     formulas = (cell[start:end] for cell in cells if "\\|" in cell for start, end in tex.formulas_in(cell))
     if any("\\|" in re.sub(r"\{\{\s.{0,2000}?\s\}\}", "", formula) for formula in formulas):
         advice = "Write `|` for one bar, as in `$|x|$`, or `\\Vert` for two, as in `$\\Vert v \\Vert$`."
-        return Slip("in a table, `\\|` in a formula could mean one bar or two", advice, "\\|")
+        return ProblemError("in a table, `\\|` in a formula could mean one bar or two", advice, "\\|")
     return None
 
 
@@ -78,7 +78,7 @@ def _mask_quotes(line: str) -> str:
         end = found.end()
         if found[0] == "{{":
             window = line[found.start() : found.start() + quotes.MAX_LENGTH].replace("\\|", " |")
-            if not isinstance(piece := quotes.quote_or_slip(window, 0), Slip):
+            if not isinstance(piece := quotes.quote_or_slip(window, 0), ProblemError):
                 end = found.start() + len(piece.source)
         pieces += [line[position : found.start()], _PIPE.sub(_MASK, line[found.start() : end])]
         position = end

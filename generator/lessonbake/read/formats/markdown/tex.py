@@ -7,7 +7,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from lessonbake.document.code import Quote
-from lessonbake.problems import Slip
+from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.formats.markdown.tokens import take
 from lessonbake.read.tex_size import MAX_LENGTH, too_large
@@ -34,8 +34,10 @@ def inline_tex(state: StateInline, silent: bool) -> bool:
         if display := _DISPLAY.match(text, start, state.posMax):
             return take(state, silent, len(display[0]), "tex", tex=display["tex"], display=True, label=display["label"])
         if start == 0 or text[start - 1] == "\n":
-            slip = Slip("this formula is never closed", "End it with `$$`, and leave no blank line in it.", "$$")
-            return take(state, silent, 2, "slip", piece=slip)
+            error = ProblemError(
+                "this formula is never closed", "End it with `$$`, and leave no blank line in it.", "$$"
+            )
+            return take(state, silent, 2, "problem", piece=error)
         return take(state, silent, 2, "text")
     end = _closing_dollar(text, start, min(state.posMax, start + MAX_LENGTH))
     if end is None:
@@ -95,10 +97,10 @@ def block_tex(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def split(tex: str) -> Iterator[tuple[int, str | Quote | Slip]]:
+def split(tex: str) -> Iterator[tuple[int, str | Quote | ProblemError]]:
     """TeX as its own text and its quotes, each with its offset. Only `{{ spaced }}` braces are a quote."""
-    if slip := too_large(tex):
-        yield 0, slip
+    if error := too_large(tex):
+        yield 0, error
         return
     position = searched = 0
     while found := _NOTABLE.search(tex, searched):
@@ -110,15 +112,15 @@ def split(tex: str) -> Iterator[tuple[int, str | Quote | Slip]]:
     yield position, tex[position:]
 
 
-def _piece(tex: str, found: re.Match[str]) -> Quote | Slip | None:
+def _piece(tex: str, found: re.Match[str]) -> Quote | ProblemError | None:
     if found[0] == "<!--":
-        return Slip("an HTML comment in a formula would be published", "Move it out of the formula.", "<!--")
+        return ProblemError("an HTML comment in a formula would be published", "Move it out of the formula.", "<!--")
     if found[0] == "%" and ("\n" not in tex or re.match(r"[\d}]", tex[found.start() - 1 : found.start()])):
-        return Slip("in TeX, `%` hides the rest of the line", "Write `\\%` for a percent sign.", "%")
+        return ProblemError("in TeX, `%` hides the rest of the line", "Write `\\%` for a percent sign.", "%")
     if found[0] != "{{":
         return None
     piece = quotes.quote_or_slip(tex, found.start())
-    if isinstance(piece, Slip) or (piece.source[2].isspace() and piece.source[-3].isspace()):
+    if isinstance(piece, ProblemError) or (piece.source[2].isspace() and piece.source[-3].isspace()):
         return piece
     advice = f"Write `{{{{ {piece.source[2:-2].strip()} }}}}`. For TeX's own braces, put a space between them."
-    return Slip("in TeX, a quote needs a space inside the braces at each end", advice, piece.source)
+    return ProblemError("in TeX, a quote needs a space inside the braces at each end", advice, piece.source)

@@ -1,0 +1,33 @@
+"""The data of one of our own charts, as the file that readers download."""
+
+import csv
+import io
+import re
+
+from lessonbake.messages.outputs import Chart
+from lessonbake.words.formats import formatted
+
+_LONGEST_NAME = 60
+
+
+def as_csv(chart: Chart) -> bytes:
+    """One row for each point. The byte-order mark tells Excel that it is UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["series", chart.across, "value"])
+    for name, points in chart.lines.items():
+        writer.writerows(
+            (_as_text(name), *(formatted(number).removesuffix(".0") for number in each)) for each in points
+        )
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def file_name(chart: Chart) -> str:
+    """After its lines, as in `speed-heading.csv`."""
+    words = "-".join(re.findall(r"[^\W_]+", " ".join(chart.lines).lower()))
+    return f"{words[:_LONGEST_NAME].rstrip('-') or 'chart'}.csv"
+
+
+def _as_text(words: str) -> str:
+    """So that a spreadsheet does not run it as a formula."""
+    return "'" * (words.lstrip()[:1] in ("=", "+", "-", "@")) + words

@@ -1,0 +1,109 @@
+"""Which of a page's programs and tasks a reader can run, as the data that the browser gets."""
+
+import base64
+from dataclasses import dataclass, field, replace
+
+import msgspec
+
+from lessonbake.baking.gather import BakedPage
+from lessonbake.document.code import Place
+from lessonbake.for_browser.files import PYTHON, RUNTIME, BrowserFiles, BrowserUse
+from lessonbake.for_browser.needs import Needs, NeedsFinder, without_hidden_end
+from lessonbake.for_browser.pins import CDN, WHEELS
+from lessonbake.in_browser.page import Json, ProgramData, TaskData
+from lessonbake.messages.job import Job
+from lessonbake.problems import Problem, ProblemError
+from lessonbake.read.model import Page, Task
+
+
+@dataclass
+class Runnables:
+    source: str | None  # the address of Pyodide's distribution, or None if the site hosts its own
+    programs: dict[int, ProgramData] = field(default_factory=dict)
+    tasks: dict[int, TaskData] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)  # in content/
+    parts: set[str] = field(default_factory=set)  # of the browser's files, which the site must hold for it
+    lacked: set[str] = field(default_factory=set)
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def browser_use(self) -> BrowserUse:
+        return BrowserUse(frozenset(self.parts), frozenset(self.lacked), tuple(self.notes))
+
+    def take(self, browser_files: BrowserFiles, packages: frozenset[str]) -> bool:
+        """Whether all that a program with these imports needs can be had. If so, the site gets it."""
+        wheels = {name for name in packages & WHEELS.keys() if not self.source or name == "num2words"}
+        for parts in [wheels] if self.source else [{PYTHON}, wheels]:  # no wheel is fetched for want of a Python
+            if lacked := parts - browser_files.among(parts):
+                self.lacked |= lacked
+                return False
+        self.parts |= {RUNTIME, *wheels, *([] if self.source else [PYTHON])}
+        return True
+
+
+def source_of(page: Page) -> str | None:
+    """A page has one Python, so one program that asks for the distribution decides for all."""
+    settings = [each.browser for each in page.runnables if each.browser not in ("on", "off")]
+    return next((CDN if setting == "cdn" else setting.rstrip("/") + "/" for setting in settings), None)
+
+
+def runnables_of(page: Page, baked: BakedPage, finder: NeedsFinder, browser_files: BrowserFiles) -> Runnables:
+    runnables = Runnables(source_of(page))
+
+    def accept(needs: Needs) -> bool:
+        is_whole = runnables.take(browser_files, needs.packages)
+        runnables.files |= needs.files if is_whole else set()
+        return is_whole
+
+    for index, program in enumerate(page.programs):
+        blocks = without_hidden_end(program.blocks)
+        last = Place(index, len(blocks) - 1)
+        if program.browser == "off" or last not in baked.files_read:
+            continue
+        exhibits = (exhibit for at in range(len(blocks)) for exhibit in baked.exhibits[Place(index, at)])
+        try:
+            needs = finder.needs(
+                page, blocks, baked.files_read[last], (each for shown in exhibits for each in shown.outputs)
+            )
+        except ProblemError as error:
+            runnables.notes.append(error.at(page.file, blocks[0].fence))
+            continue
+        if accept(needs):
+            job = baked.runs[index].job()
+            runnables.programs[index] = {
+                "job": as_json(replace(job, blocks=job.blocks[: len(blocks)])),
+                "name": program.name,
+                "packages": sorted(needs.packages),
+                "volatile": any(block.options.volatile for block in blocks),
+            }
+    for index, task in enumerate(page.tasks):
+        if task.browser == "off" or not (proof := baked.proofs.get(task)):
+            continue
+        before = () if task.after is None else page.programs[task.after].blocks
+        try:
+            needs = finder.needs(page, [*before, task.starter, task.solution, task.mark], proof.files)
+        except ProblemError as error:
+            runnables.notes.append(error.at(page.file, task.line))
+            continue
+        if accept(needs):
+            runnables.tasks[index] = _task_data(task, proof.job, proof.solutions, needs)
+    return runnables
+
+
+def as_json(job: Job) -> Json:
+    """Without what the build asked of it."""
+    data: Json = msgspec.to_builtins(job.asking({}, ()))
+    return data
+
+
+def _task_data(task: Task, job: Job, solutions: dict[int, dict[str, bytes]], needs: Needs) -> TaskData:
+    return {
+        "job": as_json(replace(job, blocks=(*job.blocks[:-1], replace(job.blocks[-1], draws=True)))),
+        "name": task.id,
+        "packages": sorted(needs.packages),
+        "mark": task.mark.code,
+        "solutions": [
+            (seed, {name: base64.b64encode(value).decode() for name, value in data.items()})
+            for seed, data in solutions.items()
+        ],
+    }

@@ -1,0 +1,107 @@
+"""Mark a reader's program, by running a task's marking code after it."""
+
+import builtins
+import pickle
+import traceback
+from collections.abc import Mapping
+from dataclasses import replace
+from types import FunctionType, SimpleNamespace
+from typing import Any, TextIO
+
+from lessonbake.messages.results import Mark
+from lessonbake.running import errors
+from lessonbake.running.program_file import ProgramFile
+from lessonbake.running.simulators import Unrecorded
+from lessonbake.words.spelling import nearest
+
+_FILE = "<mark>"
+_MOST_NAMED = 3
+_NOT_YET = "Read the task again, and compare it with what your program does."
+
+
+def never_ended(seconds: float) -> Mark:
+    return Mark("failed", f"Your program was still running after {seconds:g} seconds. Look for a loop that never ends.")
+
+
+class Recorder:
+    """Stands in for `sys.stdout`, and adds what passes through to `pieces`."""
+
+    def __init__(self, stream: TextIO, pieces: list[str]) -> None:
+        self._stream, self._pieces = stream, pieces
+
+    def write(self, text: str) -> int:
+        written = self._stream.write(text)
+        self._pieces.append(text)
+        return written
+
+    def writelines(self, lines: list[str]) -> None:
+        self.write("".join(lines))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+class _Lacking(AttributeError):
+    """The reader's program lacks what the marking code asks about. `hasattr` still works on it."""
+
+
+class _Variables:
+    def __init__(self, variables: Mapping[str, object], used: dict[str, object]) -> None:
+        self.__variables, self.__used = variables, used
+
+    def __getattr__(self, name: str) -> object:
+        if name not in self.__variables:
+            hint = f" Is it the one that you called `{near}`?" if (near := nearest(name, self.__variables)) else ""
+            raise _Lacking(f"Your program needs to define `{name}`, outside any function.{hint}")
+        self.__used[name] = self.__variables[name]
+        return self.__used[name]
+
+
+class _Missing:
+    def __init__(self, record: Unrecorded) -> None:
+        self.__feedback = record.feedback
+
+    def __getattr__(self, name: str) -> object:
+        raise _Lacking(self.__feedback)
+
+
+def mark(
+    code: str,
+    solution: Mapping[str, bytes],
+    variables: Mapping[str, object],
+    records: Mapping[str, object],
+    source: ProgramFile,
+) -> Mark:
+    """`records` are what the program `printed`, and what its simulators tell."""
+    used: dict[str, object] = {}
+    namespace = {
+        **{name: _Missing(each) if isinstance(each, Unrecorded) else each for name, each in records.items()},
+        "__builtins__": builtins,
+        "__name__": "mark",
+        "program": _Variables(variables, used),
+        "solution": SimpleNamespace(**{name: pickle.loads(data) for name, data in solution.items()}),
+    }
+    try:
+        exec(compile(code, _FILE, "exec", dont_inherit=True), namespace)
+    except BaseException as error:
+        if (name := errors.missing_name(error)) in variables and not source.frames_of(error):
+            return replace(_mark_for(error, source, used), advice=f"Did you mean `program.{name}`?")
+        return _mark_for(error, source, used)
+    return Mark("passed")
+
+
+def _mark_for(error: BaseException, source: ProgramFile, used: Mapping[str, object]) -> Mark:
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE]
+    line, frames = lines[-1] if lines else 1, source.frames_of(error)
+    if any(isinstance(frame.source, int) for frame in frames):  # the marking code called the reader's function
+        return Mark("crashed", errors.summary(error), errors.readers_advice(error), frames, line)
+    if isinstance(error, AssertionError | _Lacking):
+        return Mark("failed", str(error).strip() or _NOT_YET, line=line)
+    kinds = ", and ".join(f"`{name}`, {_kind_of(value)}" for name, value in list(used.items())[-_MOST_NAMED:])
+    return Mark("unmarked", errors.summary(error), errors.advice(error) or (kinds and f"It used {kinds}."), line=line)
+
+
+def _kind_of(value: object) -> str:
+    if isinstance(value, FunctionType):
+        return f"which is a function of ({', '.join(value.__code__.co_varnames[: value.__code__.co_argcount])})"
+    return "which is None" if value is None else f"whose type is `{type(value).__name__}`"

@@ -1,0 +1,1 @@
+"""Values and names as text, for the build and the browser alike."""

@@ -1,0 +1,1 @@
+"""The scratch copy of the project in which programs run."""

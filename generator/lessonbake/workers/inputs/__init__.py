@@ -1,0 +1,1 @@
+"""What a program's result depends on, besides its job."""
