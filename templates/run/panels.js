@@ -2,7 +2,7 @@
 import { element, say } from "./dom.js";
 
 /** @import { Block } from "./block.js" */
-/** @import { Failed, Frame, Marked } from "../types/messages.js" */
+/** @import { Failed, Call, Marked } from "../types/messages.js" */
 
 const MOST_CALLS = 6;
 
@@ -10,7 +10,7 @@ const MOST_CALLS = 6;
  * Each of the reader's lines on the way to the error is a button that goes there. The last is marked.
  *
  * @param {Block} block
- * @param {Frame[]} frames
+ * @param {Call[]} frames
  */
 function calls(block, frames) {
   const { program } = block;

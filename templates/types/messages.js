@@ -26,7 +26,7 @@
  * @typedef {{ type: "printed", text: string }} Printed
  * @typedef {{ type: "output", html: string, caption: string | null }} Output
  * @typedef {{ type: "input", block: number }} WantsInput
- * @typedef {{ type: "error", message: string, advice: string, frames: Frame[] }} Failed
+ * @typedef {{ type: "error", message: string, advice: string, frames: Call[] }} Failed
  * @typedef {{ type: "mark", mark: Mark, seed: number, passed: number, seeds: number }} Marked
  * @typedef {{ type: "ended" }} Ended
  * @typedef {{ type: "quotes", answers: Record<string, QuoteAnswer | ClaimAnswer | null> }} Answers
@@ -34,10 +34,10 @@
  *
  * @typedef {{ seconds: number, if_late: Marked }} TimeLimit
  * @typedef {{
- *   outcome: "passed" | "failed" | "crashed" | "unmarked", feedback: string, advice: string, frames: Frame[],
+ *   outcome: "passed" | "failed" | "crashed" | "unmarked", feedback: string, advice: string, frames: Call[],
  *   line: number,
  * }} Mark
- * @typedef {{ source: number | string, line: number, function: string, code: string }} Frame
+ * @typedef {{ source: number | string, line: number, function: string, code: string }} Call
  * @typedef {{ type: "quote", text: string }} QuoteAnswer
  * @typedef {{ type: "claim", holds: boolean, values: [string, string][] }} ClaimAnswer
  */

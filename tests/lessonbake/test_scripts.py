@@ -78,7 +78,7 @@ def test_the_pages_data_has_the_fields_that_scripts_expect(project):
     for name, found in whole.items():
         assert {field.rstrip("?") for field in fields_of(name)} == set(found), name
     assert set() < set(fields_of("Job")) <= set(program["job"])
-    assert set() < set(fields_of("Step")) <= set(program["job"]["steps"][0])
+    assert set() < set(fields_of("BlockJob")) <= set(program["job"]["blocks"][0])
 
 
 def test_scripts_are_checked_against_the_releases_that_readers_get():

@@ -16,8 +16,6 @@ import pytest
 from driver import COMMAND, eventually, run
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
-
 
 class Preview:
     def __init__(self, process):

@@ -1,1 +1,1 @@
-"""Our own format. Its markdown-it rules leave tokens, even for problems, and `standalone` and `inline` make the nodes."""
+"""Our own format. Its markdown-it rules leave tokens, of which `standalone` and `inline` make the nodes."""
