@@ -17,7 +17,7 @@ const programOf = (block) => block.id.split("-")[0];
 
 function addButtons() {
   const { runs = "", robots = "" } = all("#_programs")[0]?.dataset ?? {};
-  for (const block of all(".block")) {
+  for (const block of all(".block:not(.rich *)")) {
     const code = block.querySelector(":scope > .code");
     if (!code) continue;
     /** @param {string} programs */
@@ -33,8 +33,9 @@ function addButtons() {
     bar.append(element("span", {}, button("Copy"), button("Download")));
     code.append(bar);
   }
-  for (const quote of all("span.quote:not(a *, summary *)")) Object.assign(quote, { tabIndex: 0, role: "button" });
-  for (const replay of all(".replay")) import("./replay.js").then((module) => module.enliven(replay, say));
+  for (const quote of all("span.quote:not(a *, summary *, .rich *)"))
+    Object.assign(quote, { tabIndex: 0, role: "button" });
+  for (const replay of all(".replay:not(.rich *)")) import("./replay.js").then((module) => module.enliven(replay, say));
   showProgress();
   if (recordOf().edits.length) loadPage().then((page) => page.open());
 }
@@ -64,14 +65,14 @@ function download(block) {
 document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
   if (!(target instanceof Element)) return;
   /** @type {(HTMLElement | null)[]} */
-  const [block, quote] = [target.closest(".block"), target.closest(".quote[role], .claim.false")];
+  const [block, quote] = [target.closest(".block:not(.rich *)"), target.closest(".quote[role], .claim.false")];
   /** @type {HTMLButtonElement | null} */
-  const pressed = target.closest(".tools button");
+  const pressed = target.closest(".tools button:not(.rich *)");
   if (block && pressed) {
     if (pressed.name === "Copy") copy(block, pressed);
     else if (pressed.name === "Download") download(block);
     else loadPage().then((page) => page.press(block, pressed.name));
-  } else if (target.matches(".picture")) target.classList.toggle("whole");
+  } else if (target.matches(".picture:not(.rich *)")) target.classList.toggle("whole");
   else if (quote) import("./run/origin.js").then((origin) => origin.explain(quote));
   else if (block && target.closest(".runnable > pre") && getSelection()?.isCollapsed) {
     loadPage().then((page) => page.press(block, "Edit", { x, y }));

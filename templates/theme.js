@@ -19,7 +19,7 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("scroll", () => {
-  const links = /** @type {HTMLAnchorElement[]} */ (all(".contents a"));
+  const links = /** @type {HTMLAnchorElement[]} */ (all(".contents a:not(.rich *)"));
   const current = links.findLast((link) => {
     const heading = document.getElementById(decodeURIComponent(link.hash.slice(1)));
     return heading && heading.getBoundingClientRect().top < 120;
