@@ -73,7 +73,7 @@ export function enliven(replay, say) {
     set(slider, { "aria-valuetext": readout.textContent });
 
     /** @type {SVGElement | null | undefined} */
-    const chart = replay.closest(".block")?.querySelector("svg.chart");
+    const chart = replay.closest(".block")?.querySelector("svg.chart[data-from]");
     const { from, to, top, bottom } = chart?.dataset ?? {};
     const [first, last] = [from, to].map(Number);
     const x = `${((now - first) / (last - first)) * 100}%`;

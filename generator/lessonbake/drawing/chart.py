@@ -10,28 +10,16 @@ from array import array
 from dataclasses import dataclass
 from html import escape
 
-from lessonbake.messages.outputs import Chart, Column, Series
+from lessonbake.drawing.pens import CHARACTER_WIDTH, ROW_HEIGHT, Pen, legend, markers, pens_for
+from lessonbake.messages.outputs import Chart, Column, Contents, Series, is_drawable
 from lessonbake.words.formats import formatted
 
 Point = tuple[float, float]
 
 _PLOT_HEIGHT = 240
-_ROW_HEIGHT = 22
-_CHARACTER_WIDTH = 7.5
-_NARROW, _WIDE = 284, 560  # room for the legend
 _COLUMNS = 1000  # points closer together than this are drawn as their lowest and highest
 _MOST_MARKERS = 30
-_MARKERS = (
-    "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z",
-    "M-3-3h6v6h-6z",
-    "M0-4.5 4 3H-4z",
-    "M0-4.5 4.5 0 0 4.5-4.5 0z",
-    "M0 4.5 4-3H-4z",
-    "M-1.3-4h2.6v2.7H4v2.6H1.3V4h-2.6V1.3H-4v-2.6h2.7z",
-    "M4.5 0-3 4V-4z",
-    "M-4.5 0 3 4V-4z",
-)
-_DASHES = ("none", "7 3", "2 3", "9 3 2 3")
+_CROWD = 1000  # among more points than this, those that lie within half a marker are drawn as one
 
 
 @dataclass(frozen=True)
@@ -44,55 +32,65 @@ class _Axis:
         return (value - self.ticks[0]) / (self.end - self.ticks[0])
 
 
-def as_series(chart: Chart) -> list[Series]:
-    def column(name: str, line: list[Point], index: int) -> Column:
-        return Column(name, array("d", (point[index] for point in line)))
+def as_contents(chart: Chart) -> Contents:
+    """For a lock. A simulator's own chart has no words that its series do not give."""
+    names = (chart.across, "value") if chart.unit else ("x", "y")
+    series = tuple(Series("", name, as_columns(pairs, names)) for name, pairs in chart.series)
+    words = {"x label": (chart.across,), "y label": (chart.up,), "legend": tuple(name for name, _ in chart.series)}
+    return Contents(series, {place: texts for place, texts in words.items() if any(texts) and not chart.unit})
 
-    return [
-        Series("", name, (column(chart.across, line, 0), column("value", line, 1)))
-        for name, line in chart.lines.items()
-    ]
+
+def as_columns(pairs: list[Point], names: tuple[str, str] = ("x", "y")) -> tuple[Column, ...]:
+    return tuple(Column(name, array("d", (pair[index] for pair in pairs))) for index, name in enumerate(names))
 
 
 def describe(chart: Chart) -> str:
-    """A text alternative that says where each line starts, ends and peaks."""
-    sentences = [f"Chart against {chart.across} in {chart.unit[1]}."]
-    for name, line in chart.lines.items():
-        if points := [point for point in line if _is_drawable(point)]:
-            values = [value for _, value in points]
-            first, last = (
-                f"{_short(y)} at {formatted(round(x, 2))} {chart.unit[0]}" for x, y in (points[0], points[-1])
-            )
-            sentences.append(
-                f"{name}: from {first} to {last}, lowest {_short(min(values))}, highest {_short(max(values))}."
-            )
-        else:
+    """A text alternative that says where each line starts, ends and peaks, and where the points lie."""
+    across, up = chart.across or "x", chart.up or "y"
+    sentences = [f"Chart against {across} in {chart.unit[1]}." if chart.unit else f"Chart of {up} against {across}."]
+
+    def at(x: float) -> str:
+        return f"{formatted(round(x, 2))} {chart.unit[0]}" if chart.unit else f"{across} {short(x)}"
+
+    def short(value: float) -> str:
+        return f"{value + 0.0:.0f}" if value.is_integer() and abs(value) < 1e9 and not chart.unit else _short(value)
+
+    for index, (name, pairs) in enumerate(chart.series):
+        if not (points := list(filter(is_drawable, pairs))):
             sentences.append(f"{name}: no finite values.")
+            continue
+        xs, ys = zip(*points, strict=True)
+        low, high = short(min(ys)), short(max(ys))
+        if index < len(chart.points):
+            count = "1 point" if len(points) == 1 else f"{len(points)} points"
+            spans = f"{across} from {short(min(xs))} to {short(max(xs))}, {up} from {low} to {high}"
+            sentences.append(f"{name}: {count}, {spans}.")
+        else:
+            first, last = (f"{short(y)} at {at(x)}" for x, y in (points[0], points[-1]))
+            sentences.append(f"{name}: from {first} to {last}, lowest {low}, highest {high}.")
     return " ".join(sentences)
 
 
 def as_svg(chart: Chart, alt: str, prefix: str) -> str:
     """`prefix` starts each id, and must be unique on the page."""
-    points = [point for line in chart.lines.values() for point in line if _is_drawable(point)] or [(0.0, 0.0)]
-    across, up = _axis([time for time, _ in points], 6), _axis([value for _, value in points], 5, ends_on_tick=True)
-    title = escape(f"{chart.across} ({chart.unit[0]})")
-    legend, top = _legend(list(chart.lines), prefix)
-    gutter = math.ceil(max(len(label) for label in up.labels) * _CHARACTER_WIDTH) + 10
-    markers = "".join(
-        f'<path id="{prefix}-{index}" d="{shape}"/>' for index, shape in enumerate(_MARKERS[: len(chart.lines)])
-    )
-    lines = "".join(_line(line, index, across, up, top, prefix) for index, line in enumerate(chart.lines.values()))
+    points = [point for _, pairs in chart.series for point in pairs if is_drawable(point)] or [(0.0, 0.0)]
+    across = _axis([x for x, _ in points], 6, ends_on_tick=bool(chart.points))
+    up = _axis([y for _, y in points], 5, ends_on_tick=True)
+    title = escape(f"{chart.across} ({chart.unit[0]})" if chart.unit else chart.across)
+    pens = pens_for(chart.points, chart.lines, prefix)
+    key, top = legend(pens)
+    gutter = math.ceil(max(len(label) for label in up.labels) * CHARACTER_WIDTH) + 10
+    if chart.up:
+        key += f'<text x="{2 - gutter}" y="{top + 4}">{escape(chart.up)}</text>'
+        top += ROW_HEIGHT
+    drawn = "".join(_series(pairs, pen, across, up, top) for (_, pairs), pen in zip(chart.series, pens, strict=True))
+    clock = f' data-from="{across.ticks[0]:g}" data-to="{across.end:g}" data-top="{top}"'  # for a replay's cursor
+    clock += f' data-bottom="{top + _PLOT_HEIGHT}"'
     return (
         f'<svg class="chart" role="img" aria-label="{escape(alt)}" width="100%" height="{top + _PLOT_HEIGHT + 44}"'
         f' overflow="visible" font-size="13" fill="currentColor" style="--gutter:{gutter}px"'
-        f' data-from="{across.ticks[0]:g}" data-to="{across.end:g}"'
-        f' data-top="{top}" data-bottom="{top + _PLOT_HEIGHT}">'
-        f"<defs>{markers}</defs>{legend}{_grid(across, up, top, title)}{lines}</svg>"
+        f"{clock if chart.unit else ''}>{markers(pens)}{key}{_grid(across, up, top, title)}{drawn}</svg>"
     )
-
-
-def _is_drawable(point: Point) -> bool:
-    return abs(point[1]) < 1e300  # not NaN, not infinite, and with room for a tick above it
 
 
 def _short(value: float) -> str:
@@ -133,53 +131,28 @@ def _grid(across: _Axis, up: _Axis, top: int, title: str) -> str:
     )
 
 
-def _legend(names: list[str], prefix: str) -> tuple[str, int]:
-    """The legend, and how far down it reaches. It fits a phone; on a wide page, each entry can move to its `--wide`."""
-    narrow, wide = _flow(names, _NARROW), _flow(names, _WIDE)
-    rows = max((row + 1 for _, row in narrow), default=1)
-    rows_saved = rows - max((row + 1 for _, row in wide), default=1)
-    entries = [
-        f'<g transform="translate({x} {10 + row * _ROW_HEIGHT})"'
-        f' style="--wide:translate({wide_x}px,{10 + (wide_row + rows_saved) * _ROW_HEIGHT}px)">'
-        f'<g class="series-{index + 1}"><line x2="24" {_stroke(index)}/><use href="#{prefix}-{index}" x="12"/></g>'
-        f'<text x="30" dy="4">{escape(name)}</text></g>'
-        for index, (name, (x, row), (wide_x, wide_row)) in enumerate(zip(names, narrow, wide, strict=True))
-    ]
-    return f'<g class="legend">{"".join(entries)}</g>', 10 + rows * _ROW_HEIGHT
-
-
-def _flow(names: list[str], room: int) -> list[tuple[int, int]]:
-    """Where each entry starts across, and its row."""
-    places, x, row = [], 0, 0
-    for name in names:
-        width = 44 + round(len(name) * _CHARACTER_WIDTH)
-        if x and x + width > room:
-            x, row = 0, row + 1
-        places.append((x, row))
-        x += width
-    return places
-
-
-def _stroke(index: int) -> str:
-    return f'stroke="currentColor" stroke-width="2" stroke-dasharray="{_DASHES[index % len(_DASHES)]}"'
-
-
-def _line(line: list[Point], index: int, across: _Axis, up: _Axis, top: int, prefix: str) -> str:
+def _series(pairs: list[Point], pen: Pen, across: _Axis, up: _Axis, top: int) -> str:
     runs = [  # a value that cannot be drawn leaves a gap
-        [(across.fraction(time) * _COLUMNS, (1 - up.fraction(value)) * _PLOT_HEIGHT) for time, value in run]
-        for drawable, run in itertools.groupby(line, _is_drawable)
+        [(across.fraction(x) * _COLUMNS, (1 - up.fraction(y)) * _PLOT_HEIGHT) for x, y in run]
+        for drawable, run in itertools.groupby(pairs, is_drawable)
         if drawable
     ]
-    path = "".join("M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in _thinned(run)) for run in runs)
-    points = [point for run in runs for point in run]
-    marked = points if len(points) <= _MOST_MARKERS else points[:: math.ceil(len(points) / 12)]
-    markers = "".join(f'<use href="#{prefix}-{index}" x="{x / _COLUMNS:.2%}" y="{top + y:.1f}"/>' for x, y in marked)
-    return (
-        f'<g class="series-{index + 1}" fill="currentColor">'
-        f'<svg y="{top}" height="{_PLOT_HEIGHT}" viewBox="0 0 {_COLUMNS} {_PLOT_HEIGHT}" preserveAspectRatio="none"'
-        f' overflow="visible"><path d="{path}" fill="none" {_stroke(index)} stroke-linejoin="round"'
-        f' vector-effect="non-scaling-stroke"/></svg>{markers}</g>'
-    )
+    points, line = [point for run in runs for point in run], ""
+    if pen.stroke:
+        path = "".join("M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in _thinned(run)) for run in runs)
+        line = (
+            f'<svg y="{top}" height="{_PLOT_HEIGHT}" viewBox="0 0 {_COLUMNS} {_PLOT_HEIGHT}" preserveAspectRatio="none"'
+            f' overflow="visible"><path d="{path}" fill="none" {pen.stroke} stroke-linejoin="round"'
+            f' vector-effect="non-scaling-stroke"/></svg>'
+        )
+    if not pen.is_marked:
+        points = [run[0] for run in runs if len(run) == 1]  # which no line would show
+    elif pen.stroke and len(points) > _MOST_MARKERS:
+        points = points[:: math.ceil(len(points) / 12)]
+    if len(points) > _CROWD:
+        points = list({(x // 6, y // 3): (x, y) for x, y in points}.values())
+    marks = "".join(f'<use href="#{pen.marker}" x="{x / _COLUMNS:.2%}" y="{top + y:.1f}"/>' for x, y in points)
+    return f'<g class="{pen.colour}" fill="currentColor">{line}{marks}</g>'
 
 
 def _thinned(points: list[Point]) -> list[Point]:

@@ -14,17 +14,16 @@ def as_csv(chart: Chart) -> bytes:
     """One row for each point. The byte-order mark tells Excel that it is UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["series", chart.across, "value"])
-    for name, points in chart.lines.items():
-        writer.writerows(
-            (_as_text(name), *(formatted(number).removesuffix(".0") for number in each)) for each in points
-        )
+    writer.writerow(["series", _as_text(chart.across or "x"), _as_text(chart.up or ("value" if chart.unit else "y"))])
+    spelt = formatted if chart.unit else repr  # a simulator's clock is a sum of steps, whose last bits are noise
+    for name, points in chart.series:
+        writer.writerows((_as_text(name), *(spelt(number).removesuffix(".0") for number in each)) for each in points)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def file_name(chart: Chart) -> str:
-    """After its lines, as in `speed-heading.csv`."""
-    words = "-".join(re.findall(r"[^\W_]+", " ".join(chart.lines).lower()))
+    """After its series, as in `speed-heading.csv`."""
+    words = "-".join(re.findall(r"[^\W_]+", " ".join(name for name, _ in chart.series).lower()))
     return f"{words[:_LONGEST_NAME].rstrip('-') or 'chart'}.csv"
 
 

@@ -31,7 +31,7 @@ class Painter:
                 described = next(text for text in (output.alt, alt, output.description) if text is not None)
                 return self._picture(output, described)
             case Chart():
-                svg = chart.as_svg(output, alt or chart.describe(output), next(self._prefixes))
+                svg = chart.as_svg(output, output.alt or alt or chart.describe(output), next(self._prefixes))
                 return f'<div class="plot">{svg}</div>\n' + self._data_link(output)
             case Replay():
                 return output.as_html(next(self._prefixes), alt) + "\n"

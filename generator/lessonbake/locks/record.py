@@ -12,7 +12,7 @@ from msgspec import Struct
 from lessonbake.baking.gather import BakedPage
 from lessonbake.baking.volatile import is_volatile
 from lessonbake.document.code import Block, Place, Quote
-from lessonbake.drawing.chart import as_series
+from lessonbake.drawing.chart import as_contents
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
 from lessonbake.locks.shown import lines_of, lines_of_file, short_digest, steady
@@ -173,7 +173,7 @@ def _without_comments(blocks: Iterable[Block]) -> str:
 def _contents_of(output: Output, version: int) -> Contents | None:
     match output:
         case Chart():
-            return Contents(tuple(as_series(output)))
+            return as_contents(output)
         case Replay() if version > 1:
             return output.contents()
         case Picture():

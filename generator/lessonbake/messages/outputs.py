@@ -5,6 +5,11 @@ from array import array
 from dataclasses import dataclass, field
 from typing import Literal
 
+MAX_CHART_POINTS = 1_000_000
+MAX_SERIES = 8  # the theme has as many colours
+
+Pairs = list[tuple[float, float]]
+
 
 @dataclass(frozen=True)
 class Text:
@@ -76,11 +81,24 @@ class Rich:
 
 @dataclass(frozen=True)
 class Chart:
-    """Lines of (x, y) points, which are drawn in the page's own colours."""
+    """Lines and sets of points, which are drawn in the page's own colours."""
 
-    lines: dict[str, list[tuple[float, float]]]
+    lines: dict[str, Pairs]
     across: str  # what x is
-    unit: tuple[str, str]  # of x: its symbol, and its name
+    unit: tuple[str, str] | None = None  # its symbol and its name, where x is the clock of a simulator's replay
+    up: str = ""  # what y is
+    points: dict[str, Pairs] = field(default_factory=dict)
+    alt: str | None = None
+    caption: str | None = None
+
+    @property
+    def series(self) -> list[tuple[str, Pairs]]:
+        """In the order of their colours."""
+        return [*self.points.items(), *self.lines.items()]
+
+
+def is_drawable(pair: tuple[float, float]) -> bool:
+    return abs(pair[0]) < 1e300 and abs(pair[1]) < 1e300  # not NaN, not infinite, and with room for a tick beyond it
 
 
 class Replay(ABC):

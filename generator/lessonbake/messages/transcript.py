@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from lessonbake.messages.events import Answered, Asking, BlockEnded, Event, Finished
 from lessonbake.messages.job import Expression, Job
-from lessonbake.messages.outputs import Chart, Output, Picture, Rich, Table
+from lessonbake.messages.outputs import MAX_CHART_POINTS, Chart, Output, Picture, Rich, Table
 from lessonbake.messages.results import BlockResult, Failure, NoValue, Reads, Result
 
 MAX_TABLE_CELLS = 250_000
-MAX_CHART_POINTS = 1_000_000
 MAX_EXHIBIT_BYTES = 25_000_000
 TO_DRAW_LESS = "Give a plot of very many points `rasterized=True`, and thin a large image, as in `image[::4, ::4]`."
 
@@ -74,9 +73,9 @@ def _excess(output: Output) -> tuple[str, str] | None:
         case Table(header, rows) if (cells := len(header) * len(rows)) > MAX_TABLE_CELLS:
             what = f"showed a table of {cells:,} cells, over the limit of {MAX_TABLE_CELLS:,}"
             return what, "Show its first rows, and link to the whole as a file."
-        case Chart(lines) if (points := sum(map(len, lines.values()))) > MAX_CHART_POINTS:
+        case Chart() if (points := sum(len(pairs) for _, pairs in output.series)) > MAX_CHART_POINTS:
             what = f"plotted {points:,} points, over the limit of {MAX_CHART_POINTS:,}"
-            return what, "Call `plot()` less often: on every hundredth step, say."
+            return what, "Plot fewer: those of every hundredth step, say."
         case Picture(data) if len(data) > MAX_EXHIBIT_BYTES:
             return f"drew a picture of more than {MAX_EXHIBIT_BYTES // 10**6} MB", TO_DRAW_LESS
         case Rich(_, text) if len(text) > MAX_EXHIBIT_BYTES:

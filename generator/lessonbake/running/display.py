@@ -4,11 +4,12 @@ import base64
 import hashlib
 import numbers
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lessonbake.messages.outputs import Output, Picture, Rich, Table
+from lessonbake.messages.outputs import Chart, Output, Picture, Rich, Table
 from lessonbake.running import pyplot, tables
 from lessonbake.running.tables import Format
 
@@ -52,9 +53,7 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
     if screen.show is None:
         print(_as_text(obj, format))
         return
-    for name, text in (("alt", alt), ("caption", caption)):
-        if not isinstance(text, str | None):
-            raise TypeError(f"display()'s {name} must be text, not {type(text).__name__}")
+    check_texts("display()", alt=alt, caption=caption)
     output = _as_output(obj, format)
     if output is None:
         if caption or alt:
@@ -64,6 +63,26 @@ def display(obj: object, format: Format = None, alt: str | None = None, caption:
         screen.show(replace(output, caption=caption))
     else:
         screen.show(replace(output, alt=alt, caption=caption))
+
+
+def check_texts(call: str, **texts: object) -> None:
+    for name, text in texts.items():
+        if not isinstance(text, str | None):
+            raise TypeError(f"{call}'s {name} must be text, not {type(text).__name__}")
+
+
+def show(output: Chart) -> None:
+    """On the page; or else in Jupyter; or else in words."""
+    if screen.show:
+        screen.show(output)
+        return
+    from lessonbake.drawing import standalone
+
+    if (ipython := sys.modules.get("IPython")) and ipython.get_ipython():
+        forms = {"text/html": standalone.as_html(output), "text/plain": standalone.as_text(output)}
+        ipython.display.display(forms, raw=True)
+    else:
+        print(standalone.as_text(output))
 
 
 def display_last_value(value: object) -> None:

@@ -21,7 +21,9 @@ def with_texts_changed(result: Result, change: Callable[[str], str]) -> Result:
                 value, **{name: changed(getattr(value, name)) for name in ("blocks", "kept", "failure", "mark")}
             )
         if isinstance(value, Chart):
-            return replace(value, lines={change(name): points for name, points in value.lines.items()})
+            lines, points = ({change(name): each[name] for name in each} for each in (value.lines, value.points))
+            texts = {name: changed(getattr(value, name)) for name in ("across", "up", "alt", "caption")}
+            return replace(value, lines=lines, points=points, **texts)
         if isinstance(value, BlockResult):
             return replace(value, outputs=changed(value.outputs), answers=changed(value.answers))
         if is_dataclass(value) and not isinstance(value, type):
