@@ -1,0 +1,63 @@
+"""Load matplotlib with the stand-ins in place of its compiled modules, kiwisolver and Pillow."""
+
+import importlib.util
+import io
+import logging
+import os
+import sys
+from types import ModuleType
+from typing import Any, NoReturn
+
+from lessonbake.stand_ins import fonts, overlaps, paths, pixels, png, resampling, solver
+from lessonbake.stand_ins.gaps import Unsupported, Watch
+
+
+def load_matplotlib(own_pillow: bool | None = None) -> None:
+    """Once, and before anything else imports it. By default, the real Pillow is used if there is one."""
+    os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
+    for name in ("fontTools", "matplotlib.font_manager"):  # which would miss the fonts on the author's machine
+        logging.getLogger(name).setLevel(logging.ERROR)
+    _provide("matplotlib._path", vars(paths) | vars(overlaps))
+    _provide("matplotlib._image", resampling.INTERPOLATIONS | {"resample": resampling.resample})
+    _provide("matplotlib._c_internal_utils", {"display_is_valid": lambda: False})
+    _provide("matplotlib.backends._backend_agg", {"RendererAgg": pixels.RendererAgg})
+    _provide("matplotlib.ft2font", vars(fonts))
+    _provide("kiwisolver", vars(solver))
+    if own_pillow or not importlib.util.find_spec("PIL"):
+        kinds = {name: type(name, (), {}) for name in ("Image", "PngInfo")}  # which matplotlib only names
+        parts = {name: _provide(f"PIL.{name}", kinds) for name in ("Image", "PngImagePlugin", "features")}
+        _provide("PIL", parts)
+    import matplotlib.pyplot
+    from matplotlib.backends import backend_svg
+
+    vars(backend_svg)["Image"] = _provide("lessonbake.stand_ins.svg_images", {"fromarray": png.Png})
+    vars(matplotlib).update(_path=sys.modules["matplotlib._path"], _image=sys.modules["matplotlib._image"])
+    pixels.do_without_pixels()
+    Watch(_refuse)
+    _warm_up()
+
+
+def _refuse(what: str) -> NoReturn:
+    raise Unsupported(what)
+
+
+def _provide(name: str, members: dict[str, Any]) -> ModuleType:
+    """A module that refuses whatever else is asked of it."""
+
+    def missing(member: str) -> NoReturn:
+        raise AttributeError(member) if member.startswith("_") else Unsupported(f"{name}.{member}")
+
+    module = sys.modules[name] = ModuleType(name)
+    public = {key: value for key, value in members.items() if not key.startswith("_") or key == "__version__"}
+    vars(module).update(public, __getattr__=missing)
+    return module
+
+
+def _warm_up() -> None:
+    """Each run starts from a copy of this process, so the usual fonts and the parser of maths are read now, once."""
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    figure.text(0, 0, "".join(map(chr, range(ord("%"), ord("~")))))
+    figure.text(0, 0, r"$xy^{-10}$")
+    figure.savefig(io.BytesIO(), format="svg")

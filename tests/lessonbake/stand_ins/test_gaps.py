@@ -1,0 +1,62 @@
+"""The build notices just what the stand-ins refuse."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+SOUND = [
+    "plt.plot([1, 2]); plt.tight_layout(); plt.gcf().canvas.draw()",
+    "plt.imshow([[1, 2]]); plt.colorbar()",
+    "plt.title('x'); plt.savefig('a.png', bbox_inches='tight'); plt.savefig('b'); assert os.path.exists('b.png')",
+    "plt.savefig('c.pdf'); plt.imsave('d.png', [[1, 2]])",
+    "plt.savefig('e.svg'); assert '<svg' in open('e.svg').read()",
+    "plt.title('Größe x\u0304 ≤ λ', family='No Such Font')",
+]
+GAPS = {
+    "plt.triplot([0, 1, 0], [0, 0, 1])": "triangular grids",
+    "plt.gcf().canvas.draw(); plt.gcf().canvas.buffer_rgba()": "a figure's pixels",
+    "plt.savefig(io.BytesIO())": "a figure's pixels",
+    "plt.savefig('f.png'); open('f.png', 'rb')": "picture files",
+    "plt.savefig('g.png'); plt.imread('g.png')": "picture files",
+    "plt.imsave(io.BytesIO(), [[1, 2]])": "picture files",
+    "plt.plot([1, 2])[0].set_sketch_params(1)": "sketched lines",
+    "plt.title('שלום')": "right-to-left or joined writing, or font features",
+    "from matplotlib.backends.backend_ps import RendererPS": "PDF or PostScript",
+    "from matplotlib.texmanager import TexManager; TexManager()": "LaTeX (`usetex`)",
+}
+TRIAL = """
+import io, json, os, sys
+from lessonbake.stand_ins.gaps import Unsupported, Watch
+
+found, results = [], {}
+if sys.argv[1] == "browser":
+    from lessonbake.stand_ins.install import load_matplotlib
+    load_matplotlib(own_pillow=True)
+else:
+    Watch(found.append)
+import matplotlib.pyplot as plt
+
+for code in json.load(sys.stdin):
+    plt.figure(figsize=(2, 2))
+    try:
+        exec(code)
+        plt.savefig(io.BytesIO(), format="svg")
+    except Unsupported as refusal:
+        found.append(str(refusal).removeprefix("matplotlib in the browser cannot work with "))
+    results[code], found[:] = found[:1], []
+    plt.close()
+print(json.dumps(results))
+"""
+
+
+@pytest.mark.parametrize("side", ["build", "browser"])
+def test_each_gap_is_named_and_nothing_else_is(side, tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    if side == "browser":  # whose list of fonts must not become the user's
+        monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
+    command, programs = [sys.executable, "-c", TRIAL, side], json.dumps([*SOUND, *GAPS])
+    done = subprocess.run(command, input=programs, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == {code: [] for code in SOUND} | {code: [gap] for code, gap in GAPS.items()}
