@@ -114,9 +114,16 @@ def resample(
         pixels = pixels.reshape(target.shape)
         if source.ndim == 3:
             pixels = np.minimum(pixels, pixels[..., 3:]).clip(0, 1 if source.dtype.kind == "f" else 255)
+    if target.ndim == 3 and target.dtype == np.uint8:  # as when an axes' images are merged
+        pixels = _laid_over(target, pixels, alpha)
     np.copyto(target, pixels, "unsafe", is_covered if target.ndim == 2 else is_covered[..., None])
-    if alpha != 1 and target.ndim == 3:
-        target[..., 3] = target[..., 3] * alpha
+
+
+def _laid_over(under: Any, over: Any, alpha: float) -> Any:
+    upper = over[..., 3:] * np.float32(alpha / 255)
+    lower = under[..., 3:] * (1 - upper) / 255
+    colours = (over[..., :3] * upper + under[..., :3] * lower) / np.maximum(upper + lower, _ROUNDING)
+    return np.dstack([colours, (upper + lower) * 255]).round()
 
 
 def _taps(places: Any, count: int, spread: float, reach: float, kernel: Kernel) -> list[tuple[Any, Any]]:

@@ -41,6 +41,15 @@ def test_a_turned_or_bent_image_differs_only_at_its_edge(name, is_turned):
     assert not ours[theirs[..., 3] == 0].any()
 
 
+@pytest.mark.parametrize("alpha", [1, 0.6])
+def test_one_image_shows_through_another_alike(alpha):
+    under = (NOISE * 200 + 55).astype(np.uint8)
+    ours, theirs, shift = under.copy(), under.copy(), Affine2D().translate(3, 2)
+    resample(under[::-1], ours, shift, alpha=alpha)
+    _image.resample(under[::-1], theirs, shift, _image.NEAREST, alpha=alpha)
+    np.testing.assert_allclose(ours.astype(int), theirs, atol=3)
+
+
 def test_a_png_holds_the_pixels():
     pixels, file = (NOISE * 255).astype(np.uint8), io.BytesIO()
     Png(pixels[::-1]).save(file, "png")
