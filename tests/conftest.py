@@ -8,6 +8,8 @@ from driver import COMMAND, Project
 from playwright.sync_api import expect, sync_playwright
 from sample import hosted, our_content
 
+os.environ["LESSONBAKE_MIRROR"] = "nowhere://"  # so that no test without npm reaches the public CDN
+
 
 @pytest.fixture
 def project(tmp_path):

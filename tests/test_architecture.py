@@ -8,8 +8,20 @@ import pytest
 from driver import REPOSITORY
 
 STAGES = [
-    *("layout", "strings", "problems", "signatures", "words", "messages", "drawing", "running", "in_browser"),
-    *("document", "read", "workers", "baking", "locks", "for_browser", "render", "publish", "cache", "preview"),
+    *("layout", "strings", "problems", "signatures", "words", "messages", "drawing", "running", "stand_ins"),
+    *(
+        "in_browser",
+        "document",
+        "read",
+        "workers",
+        "baking",
+        "locks",
+        "for_browser",
+        "render",
+        "publish",
+        "cache",
+        "preview",
+    ),
     *("pipeline", "commands", "terminal", "cli"),
 ]
 

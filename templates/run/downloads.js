@@ -5,6 +5,17 @@ import { all, element } from "./dom.js";
 
 /** @type {Map<string, Promise<Blob>>} */
 const blobs = new Map();
+/** @type {Map<string, string>} */
+const digests = new Map();
+
+/**
+ * From now on, a file at one of these addresses is refused unless it has its digest.
+ *
+ * @param {Record<string, string>} byAddress
+ */
+export function expectDigests(byAddress) {
+  for (const [address, digest] of Object.entries(byAddress)) digests.set(new URL(address).href, digest);
+}
 
 /**
  * @param {string | URL} address
@@ -14,7 +25,7 @@ export function download(address, options) {
   const url = new URL(address, location.href).href;
   let blob = blobs.get(url);
   if (!blob) {
-    blob = fetch(url, options).then((response) => {
+    blob = fetch(url, { ...options, integrity: digests.get(url) ?? options?.integrity }).then((response) => {
       if (!response.ok) throw new Error(`${url}: ${response.status}`);
       return response.blob();
     });
@@ -41,7 +52,10 @@ export async function pageData() {
   const address = all("#_programs")[0]?.dataset.page;
   await styles;
   if (!address) return { setup: null, programs: [], tasks: [], quotes: [], repeats: [] };
-  return JSON.parse(await (await download(address)).text());
+  /** @type {PageData} */
+  const data = JSON.parse(await (await download(address)).text());
+  expectDigests(data.setup?.digests ?? {});
+  return data;
 }
 
 const styles = new Promise((onload) => {

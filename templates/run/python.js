@@ -1,5 +1,5 @@
 // The page's end of the worker that runs Python.
-import { asScript, download } from "./downloads.js";
+import { asScript, download, expectDigests } from "./downloads.js";
 
 /** @import { FromWorker, News, Request, ToWorker } from "../types/messages.js" */
 /** @import { Setup } from "../types/page-data.js" */
@@ -34,11 +34,20 @@ export class Python {
     const before = this.#setup;
     /** @param {string} address */
     const whole = (address) => new URL(address, base).href;
-    /** @param {Record<string, string>} addresses */
-    const allWhole = (addresses) =>
-      Object.fromEntries(Object.entries(addresses).map(([name, address]) => [name, whole(address)]));
+    const files = Object.entries(setup.files).map(([path, address]) => [path, whole(address)]);
+    const packages = Object.entries(setup.packages).map(([name, { file, needs }]) => [
+      name,
+      { file: file && whole(file), needs },
+    ]);
     const [pyodide, runtime] = [setup.pyodide, setup.runtime].map(whole);
-    this.#setup = { ...setup, pyodide, runtime, wheels: allWhole(setup.wheels), files: allWhole(setup.files) };
+    this.#setup = {
+      ...setup,
+      pyodide,
+      runtime,
+      packages: Object.fromEntries(packages),
+      files: Object.fromEntries(files),
+    };
+    expectDigests(setup.digests);
     if (this.#request || before?.pyodide !== pyodide || before.runtime !== runtime) this.stop();
   }
 

@@ -1,6 +1,6 @@
 // Python, off the page's thread. All that it does is in lessonbake/in_browser; this gives it its Bridge.
 
-/** @import { PyodideAPI, PyodideConfig } from "pyodide" */
+/** @import { Lockfile, PyodideAPI, PyodideConfig } from "pyodide" */
 /** @import { FromWorker, Request, ToWorker } from "../types/messages.js" */
 /** @import { Setup } from "../types/page-data.js" */
 /**
@@ -182,7 +182,14 @@ async function start() {
     importFrom(`${setup.pyodide}pyodide.mjs`),
     importFrom(`${setup.pyodide}pyodide.asm.mjs`),
   ]);
-  const options = { indexURL: setup.pyodide, createPyodideModule: wasm.default, env: ENVIRONMENT, jsglobals: {} };
+  const options = {
+    indexURL: setup.pyodide,
+    lockFileContents: await lockFile(),
+    packageBaseUrl: setup.distribution ?? setup.pyodide,
+    createPyodideModule: wasm.default,
+    env: ENVIRONMENT,
+    jsglobals: {},
+  };
   pyodide = /** @type {Pyodide} */ (await loadPyodide(options));
   pyodide.setStdout({ write });
   pyodide.setStderr({ write });
@@ -194,13 +201,43 @@ async function start() {
   return requests;
 }
 
+/** The distribution's packages, without its matplotlib, which would otherwise come with others and displace ours. */
+async function lockFile() {
+  /** @type {Lockfile} */
+  const lock = JSON.parse(await (await download(`${setup.pyodide}pyodide-lock.json`)).text());
+  delete lock.packages.matplotlib;
+  for (const each of Object.values(lock.packages)) each.depends = each.depends.filter((name) => name !== "matplotlib");
+  return lock;
+}
+
+/** @type {Set<string>} */
+const unpacked = new Set();
+
+/**
+ * Each bundle has a folder of its own, so that two versions of a package are never mixed.
+ *
+ * @param {string} url
+ */
+async function unpack(url) {
+  if (unpacked.has(url)) return;
+  const extractDir = `/lib/bundles/${unpacked.add(url).size}/site-packages`;
+  pyodide.unpackArchive(await (await download(url)).arrayBuffer(), "xztar", { extractDir });
+  pyodide.runPython(`import sys; sys.path.insert(0, "${extractDir}")`);
+}
+
 /** @param {Request} request */
 async function loadPackages({ packages }) {
+  const [names, hosted] = [new Set(packages), new Map(Object.entries(setup.packages))];
+  for (const name of names) for (const other of hosted.get(name)?.needs ?? []) names.add(other);
+  const urls = [...new Set([...names].flatMap((name) => hosted.get(name)?.file ?? []))];
+  for (const url of urls) download(url); // all at once
   const quietly = { messageCallback() {} };
-  const wheels = packages.filter((name) => Object.hasOwn(setup.wheels, name)).map((name) => setup.wheels[name]);
-  if (wheels.length) await pyodide.loadPackage(wheels, quietly);
-  if (!setup.is_distribution) return;
-  await pyodide.loadPackagesFromImports(packages.map((name) => `import ${name}\n`).join(""), quietly);
+  if (setup.distribution) {
+    if (names.has("matplotlib")) names.add("PIL"); // which reads picture files for it
+    const imports = [...names].filter((name) => !hosted.has(name)).map((name) => `import ${name}\n`);
+    await pyodide.loadPackagesFromImports(imports.join(""), quietly);
+  }
+  for (const url of urls) await (url.endsWith(".whl") ? pyodide.loadPackage(url, quietly) : unpack(url));
 }
 
 /** @returns {Promise<typeof files>} */

@@ -11,12 +11,14 @@
  */
 
 /**
- * Where Python, the editor and the page's files come from, and how many bytes a run may print.
+ * Where Python, the editor and the page's files come from, and how many bytes a run may print. `packages` are
+ * those that the site hosts; `distribution`, if any, has the others. `digests` are by address.
  *
  * @typedef {{
- *   pyodide: string, editor: Record<string, string>, is_distribution: boolean, runtime: string,
- *   wheels: Record<string, string>, files: Record<string, string>, most_printed: number,
+ *   pyodide: string, editor: Record<string, string>, distribution: string | null, digests: Record<string, string>,
+ *   runtime: string, packages: Record<string, HostedPackage>, files: Record<string, string>, most_printed: number,
  * }} Setup
+ * @typedef {{ file: string | null, needs: string[] }} HostedPackage With no file if it comes with what it needs.
  */
 
 /**

@@ -1,5 +1,6 @@
 """Which programs get a Run button, where their Python comes from, and `check --browser`."""
 
+import base64
 import functools
 import hashlib
 import http.server
@@ -17,7 +18,7 @@ from playwright.sync_api import expect
 from reader import Block, reading
 from sample import hosted
 
-from lessonbake.for_browser.pins import DISTRIBUTED, PYODIDE, WHEELS
+from lessonbake.for_browser.pins import DISTRIBUTED, FOR_DRAWING, PYODIDE, WHEELS, digests
 
 
 def runnable(page):
@@ -34,7 +35,7 @@ def test_a_program_that_cannot_run_has_no_button_and_a_note(project, kit):
         run("print(open('private.txt').read())"),
         run("from helper import x"),
         run("secret = 1", "hide") + run("print(secret)", "continue"),
-        run("import matplotlib"),
+        run("import scipy"),
         run("if True: import psutil"),
         run("import os, threading as t"),
         run("import matplotlib", "browser=off"),
@@ -54,7 +55,7 @@ def test_a_program_that_cannot_run_has_no_button_and_a_note(project, kit):
         ),
         ("index.md:13:", "`files: [helper.py]`"),
         ("index.md:16:", "`hide` block", "`fold`"),
-        ("index.md:22:", "matplotlib", "`browser: cdn`"),
+        ("index.md:22:", "scipy", "`browser: cdn`"),
         ("index.md:25:", "psutil, which the browser's Python lacks"),
         ("index.md:28:", "threading"),
         ("index.md:41:", "pandas"),
@@ -79,7 +80,7 @@ def test_a_site_holds_only_what_its_programs_need(project, kit):
 
 def test_without_npm_the_build_succeeds_and_run_comes_when_it_can(project, kit, tmp_path):
     del project.environment["LESSONBAKE_OFFLINE"]
-    project.environment["PATH"] = str(tmp_path)
+    project.environment |= {"PATH": str(tmp_path), "PIP_NO_INDEX": "1"}
     assert runnable(project.build(run("print(1)"))) == []
     [note] = project.outcome["notes"]
     assert "npm is not installed" in note
@@ -130,37 +131,80 @@ def test_the_distribution_has_what_we_say_it_has(kit):
 
 @pytest.fixture
 def mirror(kit, tmp_path):
-    """Laid out as the CDN is, on another origin, with numpy as its one package."""
+    """Its folder and its address. It is laid out as the CDN is, on another origin, and has no packages."""
     folder = shutil.copytree(next(kit.glob("pyodide-*/")), tmp_path / "mirror")
-    wheel = next(kit.rglob(WHEELS["numpy"].file))
-    shutil.copy(wheel, folder / PYODIDE.folder)
-    lock = json.loads((folder / PYODIDE.folder / "pyodide-lock.json").read_bytes())
-    lock["packages"]["numpy"] |= {"file_name": wheel.name, "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest()}
-    (folder / PYODIDE.folder / "pyodide-lock.json").write_text(json.dumps(lock))
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         def end_headers(self):
             self.send_header("Access-Control-Allow-Origin", "*")
+            self.send_header("Cache-Control", "no-store")
             super().end_headers()
 
         def log_message(self, *_):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
 
-def test_a_mirror_serves_python_the_editor_and_packages(browser, project, mirror):
-    page = project.build(run("print(1)") + run("import matplotlib"), {"site.yaml": f"browser: {mirror}"})
+def add_a_byte(path):
+    path.write_bytes(path.read_bytes() + b" ")
+
+
+def test_without_npm_the_files_come_from_a_mirror_by_their_digests(project, mirror, tmp_path):
+    folder, address = mirror
+    del project.environment["LESSONBAKE_OFFLINE"]
+    project.environment |= {"PATH": str(tmp_path), "LESSONBAKE_MIRROR": address}
+    assert runnable(project.build(run("print(1)"))) == ["_p0"]
+    for path in (path for path in folder.rglob("*") if path.is_file() and path.name != "contents.json"):
+        assert (project.site / "_browser" / path.relative_to(folder)).read_bytes() == path.read_bytes()
+    add_a_byte(folder / PYODIDE.folder / "pyodide.mjs")
+    project.environment["LESSONBAKE_CACHE"] += " 2"
+    assert runnable(project.build()) == []
+    assert "pyodide.mjs that was downloaded is not the pinned one" in project.outcome["notes"][0]
+
+
+def stock_with_our_numpy(folder, project, kit):
+    """The distribution's own packages cannot be had offline. So the mirror gets another list, which the page trusts."""
+    wheel, path = next(kit.rglob(WHEELS["numpy"].file)), PYODIDE.folder + "pyodide-lock.json"
+    shutil.copy(wheel, folder / PYODIDE.folder)
+    lock = json.loads((folder / path).read_bytes())
+    lock["packages"]["numpy"] |= {"file_name": wheel.name, "sha256": WHEELS["numpy"].sha256}
+    lock["packages"]["numpy"]["depends"] = ["matplotlib"]  # as networkx does
+    del lock["packages"]["pillow"]
+    (folder / path).write_text(json.dumps(lock))
+    digest = base64.b64encode(hashlib.sha256((folder / path).read_bytes()).digest()).decode()
+    for data in (project.site / "_programs").iterdir():
+        data.write_text(data.read_text().replace(digests()[path], f"sha256-{digest}"))
+
+
+def test_a_mirror_serves_python_the_editor_and_packages(browser, project, kit, mirror):
+    folder, source = mirror
+    page = project.with_run().build(
+        run("import matplotlib") + run("import pandas"), {"site.yaml": f"browser: {source}"}
+    )
     assert (runnable(page), "notes" in project.outcome) == (["_p0", "_p1"], False)
-    assert [name[:8] for name in hosted_files(project)] == ["runtime-"]
+    assert {name.split("-")[0] for name in hosted_files(project)} == {"runtime", "matplotlib", "contourpy"}
+    stock_with_our_numpy(folder, project, kit)
     with hosted(project) as address, reading(browser, address) as page:
-        expect(Block(page, "p0-0").run("import numpy\nprint(numpy.arange(3))").printed).to_have_text("[0 1 2]")
-        assert any(url.startswith(mirror) and url.endswith(".whl") for url in page.requested)
+        block = Block(page, "p0-0").run("import matplotlib, numpy\nprint(matplotlib.__version__, numpy.arange(3))")
+        expect(block.printed).to_have_text(FOR_DRAWING[0].file.split("-")[1] + " [0 1 2]")
+        packages = [url.split("/")[-1] for url in page.requested if url.startswith(source) and url.endswith(".whl")]
+        assert packages == [WHEELS["numpy"].file]
     project.build(files={"site.yaml": "browser: cdn"})
     assert project.publishes(f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE.version}/full/")
+
+
+@pytest.mark.parametrize("name", ["pyodide.mjs", WHEELS["numpy"].file], ids=["Python", "package"])
+def test_a_file_that_a_mirror_has_changed_is_not_run(browser, project, kit, mirror, name):
+    folder, source = mirror
+    project.build(run("import numpy"), {"site.yaml": f"browser: {source}"})
+    stock_with_our_numpy(folder, project, kit)
+    add_a_byte(folder / PYODIDE.folder / name)
+    with hosted(project) as address, reading(browser, address) as page:
+        expect(Block(page, "p0-0").run().node).to_contain_text("could not be downloaded")
 
 
 def test_check_browser_reports_what_differs_there(project, kit, browser):

@@ -27,6 +27,7 @@ class BakedPage(Struct, frozen=True):
     runs: Sequence[Run] = ()  # of its programs
     planned_quotes: dict[Quote, PlannedQuote] = {}
     files_read: dict[Place, frozenset[str]] = {}  # by the end of each block
+    gaps: dict[Place, frozenset[str]] = {}  # likewise: what it asked of matplotlib that a browser cannot do
     may_read_more: set[int] = set()  # the programs, by position, that may have read other files unseen
     offered: dict[str, Offered] = {}  # by path in content/
     written: dict[str, WrittenFile] = {}  # likewise: all that its programs wrote anew, or that it publishes
@@ -75,6 +76,7 @@ def bake_pages(
             exhibits,
             runs=runs,
             files_read=files_read,
+            gaps={place: block.gaps for place, block in blocks.items()},
             may_read_more=unseen,
             offered=offered,
             written=written | {path: each.file for path, each in offered.items() if each.is_published},

@@ -25,6 +25,7 @@ class Proof:
     job: Job  # of the starter, without its marking
     solutions: dict[int, dict[str, bytes]] = field(default_factory=dict)  # the `solution.x` for each seed
     files: set[str] = field(default_factory=set)  # that were read
+    gaps: set[str] = field(default_factory=set)  # what the solution asked of matplotlib that a browser cannot do
     is_sound: bool = True
 
 
@@ -86,6 +87,7 @@ class Prover:
             kept = {name: result.kept[name] for name in sorted(task.from_solution)}
             proof.solutions[seed] = {name: data for name, data in kept.items() if isinstance(data, bytes)}
             proof.files |= result.reads.files
+            proof.gaps |= result.blocks[-1].gaps
 
     def _passes(self, run: Run, task: Task, result: Result) -> bool:
         self._proofs[run.page.path, task].files |= result.reads.files

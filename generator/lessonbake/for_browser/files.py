@@ -10,20 +10,25 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 import lessonbake
-from lessonbake.for_browser.pins import EDITOR, PYODIDE, WHEELS
+from lessonbake.for_browser.pins import EDITOR, FOR_DRAWING, MATPLOTLIB, PYODIDE, WHEELS
 from lessonbake.problems import Problem
 from lessonbake.running import simulators
+
+if TYPE_CHECKING:
+    from lessonbake.read.installed import InstalledPackage
 
 FOLDER = "_browser"  # in the site
 RUNTIME = "runtime"  # the part that is our own code
 PYTHON = "Pyodide and the editor"
-PARTS = (PYTHON, *WHEELS)
+_PINS: dict[str, object] = {PYTHON: (PYODIDE, EDITOR), **WHEELS, MATPLOTLIB: FOR_DRAWING}
+PARTS = tuple(_PINS)  # that are downloaded. Any other part is an installed package's name and fingerprint.
 
-LOADED_BY_BROWSERS = ("words", "messages", "drawing", "running", "in_browser")  # of our packages
+LOADED_BY_BROWSERS = ("words", "messages", "drawing", "running", "stand_ins", "in_browser")  # of our packages
 _CONTENTS = "contents.json"
 _SECONDS_BEFORE_TRYING_AGAIN = 600
 
@@ -54,8 +59,9 @@ class BrowserFiles:
 
     def _obtain(self, part: str) -> dict[str, Path]:
         if part not in self._files:
-            pins = repr((PYODIDE, EDITOR) if part == PYTHON else WHEELS[part])
-            folder = self.cache / f"{part.split()[0].lower()}-{hashlib.sha256(pins.encode()).hexdigest()[:12]}"
+            if part not in PARTS and not _installed_as(part):  # it has changed since a page asked for it
+                return {}
+            folder = self.cache / _name_of(part)
             if not (files := _whole(folder)) and (reason := self._fetch(part, folder)):
                 self.lacking[part] = reason
             self._files[part] = files or _whole(folder)
@@ -64,14 +70,14 @@ class BrowserFiles:
     def _fetch(self, part: str, folder: Path) -> str | None:
         """Why it failed, if it did."""
         failure = folder.with_suffix(".failed")
-        if not self._insists and os.environ.get("LESSONBAKE_OFFLINE"):
+        if part in PARTS and not self._insists and os.environ.get("LESSONBAKE_OFFLINE"):
             return "LESSONBAKE_OFFLINE is set"
         with suppress(OSError):
             if not self._insists and time.time() - failure.stat().st_mtime < _SECONDS_BEFORE_TRYING_AGAIN:
                 return failure.read_text(encoding="utf-8")
         from lessonbake.for_browser.fetch import Unavailable
 
-        self._on_fetch(part)
+        self._on_fetch(part if part in PARTS else part.split()[0])
         try:
             _download(part, folder)
         except (Unavailable, OSError) as error:
@@ -93,16 +99,39 @@ class BrowserUse(Struct, frozen=True):
         return browser_files.among(self.held | self.lacked) == self.held
 
 
+def path_of_package(part: str) -> str:
+    """Within FOLDER."""
+    return WHEELS[part].path if part in WHEELS else f"packages/{_name_of(part)}.tar.xz"
+
+
+def _name_of(part: str) -> str:
+    """Which changes with its contents."""
+    return f"{part.split()[0].lower()}-{hashlib.sha256(repr(_PINS.get(part, part)).encode()).hexdigest()[:12]}"
+
+
+def _installed_as(part: str) -> "InstalledPackage | None":
+    from lessonbake.read.installed import installed_package
+
+    name, fingerprint = part.split()
+    package = installed_package(name)
+    return package if package and package.fingerprint == fingerprint else None
+
+
 def _download(part: str, folder: Path) -> None:
-    from lessonbake.for_browser.fetch import fetch_from_npm, fetch_wheel
+    from lessonbake.for_browser.bundles import files_for_drawing, write_bundle
+    from lessonbake.for_browser.fetch import fetch_python, fetch_wheels
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="fetching-", dir=folder.parent) as temporary:
         downloads, ready = Path(temporary), Path(temporary, "ready")
         if part == PYTHON:
-            fetch_from_npm([PYODIDE, *EDITOR], downloads, ready)
-        else:
-            fetch_wheel(WHEELS[part], downloads, ready)
+            fetch_python(downloads, ready)
+        elif part in WHEELS:
+            fetch_wheels([WHEELS[part]], (ready / path_of_package(part)).parent)
+        elif part == MATPLOTLIB:
+            write_bundle(files_for_drawing(fetch_wheels(FOR_DRAWING, downloads)), ready / path_of_package(part))
+        elif package := _installed_as(part):
+            write_bundle(package.files(), ready / path_of_package(part))
         files = sorted(path for path in ready.rglob("*") if path.is_file())
         contents = {path.relative_to(ready).as_posix(): (_stamp(path), _digest(path)) for path in files}
         (ready / _CONTENTS).write_text(json.dumps(contents), encoding="utf-8")

@@ -3,21 +3,21 @@
 import os
 import posixpath
 import re
-import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePath
 
 from msgspec import Struct
 
 from lessonbake.document.code import Block
-from lessonbake.for_browser.pins import DISTRIBUTED, WHEELS
+from lessonbake.for_browser.packages import Packages, is_always_there
+from lessonbake.for_browser.pins import DISTRIBUTED, MATPLOTLIB
 from lessonbake.layout import CONTENT
-from lessonbake.messages.outputs import Output, Rich
+from lessonbake.messages.outputs import Output, Picture, Rich
 from lessonbake.problems import ProblemError
 from lessonbake.read.model import Page
 from lessonbake.read.paths import is_dotfile, is_page
-from lessonbake.running import simulators
 from lessonbake.running.imported import modules_in, package_of
+from lessonbake.running.matplotlib_gaps import READING_PICTURES
 
 _NEED_A_SYSTEM = re.compile(
     r"(asyncio|concurrent|curses|ftplib|http\.(client|server)|multiprocessing|readline|smtplib|socket|socketserver"
@@ -42,14 +42,20 @@ class NeedsFinder(Struct, frozen=True):
 
     content: Path
     published: Collection[str]  # the files in content/ that it links to or lists
-    has_distribution: bool = False
+    packages: Packages
 
     def needs(
-        self, page: Page, blocks: Sequence[Block], read: Collection[str], outputs: Iterable[Output] = ()
+        self,
+        page: Page,
+        blocks: Sequence[Block],
+        read: Collection[str],
+        gaps: Collection[str],
+        outputs: Sequence[Output] = (),
     ) -> Needs:
-        """`read` are the files that the blocks read in the build. Raises ProblemError if they cannot run in a browser.
+        """From the files that the blocks `read` in the build, and the `gaps` of matplotlib that they stepped into.
 
-        A file comes last among the reasons, so that nobody publishes one for nothing.
+        Raises ProblemError if they cannot run in a browser. A file comes last among the reasons, so that nobody
+        publishes one for nothing.
         """
         if any(block.options.code == "hide" for block in blocks):
             advice = f"Use `fold` in place of `hide`, or move the hidden block to the program's end. {_OR_OFF}"
@@ -67,8 +73,12 @@ class NeedsFinder(Struct, frozen=True):
         ]
         own = {part.removesuffix(".py") for path in read if not os.path.isabs(path) for part in PurePath(path).parts}
         modules = {module for source in sources for module in modules_in(source) if package_of(module) not in own}
+        if any(isinstance(output, Picture) and output.contents for output in outputs):
+            modules.add(MATPLOTLIB)  # which another library imported for it
         for module in sorted(modules):
             self._check_import(module)
+        for gap in sorted(gaps):
+            self._check_gap(gap)
         if private := self.unpublished(read, code):
             raise _unpublished(page.folder, private)
         return Needs(frozenset(map(package_of, modules)), files)
@@ -82,16 +92,29 @@ class NeedsFinder(Struct, frozen=True):
         package = package_of(module)
         if needed := _NEED_A_SYSTEM.match(module):
             raise ProblemError(f"it imports {needed[0]}, which a browser cannot serve", f"Do without it. {_OR_OFF}")
-        if package in (*WHEELS, *simulators.packages(), "lessonbake") or package in sys.stdlib_module_names:
+        if is_always_there(package):
             return
-        if package not in DISTRIBUTED:
-            advice = f"If it is pure Python, put a copy beside the page and list that under `files:`. {_OR_OFF}"
-            raise ProblemError(f"it imports {package}, which the browser's Python lacks", advice)
-        if not self.has_distribution:
-            advice = (
-                f"Move what needs it to a program of its own, or set `browser: cdn` to get it from a CDN. {_OR_OFF}"
-            )
-            raise ProblemError(f"it imports {package}, which the site cannot host itself", advice)
+        for name in sorted(self.packages.with_dependencies([package])):
+            if not self.packages.hosted(name) and not (self.packages.has_distribution and name in DISTRIBUTED):
+                raise _not_hosted(name, f"it imports {package}" + f", and that needs {name}" * (name != package))
+
+    def _check_gap(self, gap: str) -> None:
+        has_remedy = gap == READING_PICTURES  # the distribution has Pillow
+        if not (has_remedy and self.packages.has_distribution):
+            remedy = "Set `browser: cdn`." if has_remedy else "Move that to a program of its own, or do without it."
+            raise ProblemError(f"matplotlib in the browser cannot work with {gap}", f"{remedy} {_OR_OFF}")
+
+
+def _not_hosted(name: str, reason: str) -> ProblemError:
+    from lessonbake.read.installed import package_imported_as
+
+    if (package := package_imported_as(name)) and package.is_pure_python:
+        advice = f"Put `packages: [{package.name}]` in site.yaml, which publishes its code. {_OR_OFF}"
+        return ProblemError(f"{reason}, which the site does not host", advice)
+    if name in DISTRIBUTED:
+        advice = f"Move what needs it to a program of its own, or set `browser: cdn` to get it from a CDN. {_OR_OFF}"
+        return ProblemError(f"{reason}, which the site cannot host itself", advice)
+    return ProblemError(f"{reason}, which the browser's Python lacks", f"Do without it. {_OR_OFF}")
 
 
 def _in_content(read: str) -> str | None:

@@ -1,5 +1,8 @@
 """The exact releases that readers' browsers get, and where each lies in a site, a mirror or the public CDN."""
 
+import functools
+import json
+from pathlib import Path
 from typing import NamedTuple
 
 CDN = "https://cdn.jsdelivr.net/"
@@ -24,6 +27,10 @@ class Wheel(NamedTuple):
     @property
     def requirement(self) -> str:
         return "==".join(self.file.split("-")[:2])
+
+    @property
+    def platform(self) -> str:
+        return self.file.removesuffix(".whl").split("-")[-1].split(".")[-1]
 
     @property
     def path(self) -> str:
@@ -119,6 +126,28 @@ WHEELS = {  # by the name that is imported
     "num2words": Wheel(
         "num2words-0.5.14-py3-none-any.whl", "1c8e5b00142fc2966fd8d685001e36c4a9911e070d1b120e1beb721fa1edb33d"
     ),
+    "contourpy": Wheel(
+        f"contourpy-1.4.0-cp314-cp314-{PLATFORM}.whl",
+        "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
+    ),
+}
+MATPLOTLIB = "matplotlib"
+FOR_DRAWING = (  # hosted as one bundle. `stand_ins` replaces what is compiled, so any platform's wheel will do.
+    Wheel(
+        "matplotlib-3.11.2-cp314-cp314-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl",
+        "8c8255de28f986d935a64c9ca71c0ec2d2f41d355691f5ea684725dc91413f71",
+    ),
+    Wheel("cycler-0.12.1-py3-none-any.whl", "85cef7cff222d8644161529808465972e51340599459b8ac3ccbac5a854e0d30"),
+    Wheel("fonttools-4.69.1-py3-none-any.whl", "20e9dfac71694d9eeae48bb53c877bdf43b914794d69a769940728a1929cc835"),
+    Wheel("packaging-26.4-py3-none-any.whl", "81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2"),
+    Wheel("pyparsing-3.3.4-py3-none-any.whl", "908d480b884e4c8418067f47abf4c4a90ac920b2b4e9436d6ca18080337b2dac"),
+    Wheel("python_dateutil-4.0.0-py3-none-any.whl", "a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c"),
+    Wheel("tzdata-2026.6-py2.py3-none-any.whl", "0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec"),
+)
+ALSO_NEEDS = {
+    MATPLOTLIB: ("numpy", "contourpy"),
+    "contourpy": ("numpy",),
+    **dict.fromkeys(["mpl_toolkits", "pylab", "cycler"], (MATPLOTLIB,)),
 }
 _IN_THE_DISTRIBUTION = """
     Bio PIL altair astropy attr attrs bs4 cv2 dateutil h5py igraph imageio jinja2 joblib lightgbm lxml matplotlib
@@ -128,3 +157,15 @@ _IN_THE_DISTRIBUTION = """
 """
 DISTRIBUTED = frozenset(_IN_THE_DISTRIBUTION.split())
 """Imports that Pyodide's public distribution serves, of those that a lesson might want."""
+
+
+@functools.cache
+def digests() -> dict[str, str]:
+    """Of each file of Pyodide and the editor, by its path, in the form that browsers check."""
+    found: dict[str, str] = json.loads(Path(__file__).with_name("digests.json").read_bytes())
+    return found
+
+
+def address_in(mirror: str, path: str) -> str:
+    """The public CDN has Pyodide twice. Its copy of the npm package is the one that was pinned."""
+    return mirror + (path.replace(PYODIDE.folder, f"npm/pyodide@{PYODIDE.version}/") if mirror == CDN else path)

@@ -1,6 +1,7 @@
 """Which of a page's programs and tasks a reader can run, as the data that the browser gets."""
 
 import base64
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -9,16 +10,19 @@ from lessonbake.baking.gather import BakedPage
 from lessonbake.document.code import Place
 from lessonbake.for_browser.files import PYTHON, RUNTIME, BrowserFiles, BrowserUse
 from lessonbake.for_browser.needs import Needs, NeedsFinder, without_hidden_end
-from lessonbake.for_browser.pins import CDN, WHEELS
+from lessonbake.for_browser.packages import Hosted, Packages
+from lessonbake.for_browser.pins import CDN
 from lessonbake.in_browser.page import Json, ProgramData, TaskData
 from lessonbake.messages.job import Job
 from lessonbake.problems import Problem, ProblemError
-from lessonbake.read.model import Page, Task
+from lessonbake.read.model import Page, Site, Task
 
 
 @dataclass
 class Runnables:
     source: str | None  # the address of Pyodide's distribution, or None if the site hosts its own
+    packages: Packages
+    hosted: dict[str, Hosted] = field(default_factory=dict)  # those that the page gets from the site
     programs: dict[int, ProgramData] = field(default_factory=dict)
     tasks: dict[int, TaskData] = field(default_factory=dict)
     files: set[str] = field(default_factory=set)  # in content/
@@ -32,23 +36,31 @@ class Runnables:
 
     def take(self, browser_files: BrowserFiles, packages: frozenset[str]) -> bool:
         """Whether all that a program with these imports needs can be had. If so, the site gets it."""
-        wheels = {name for name in packages & WHEELS.keys() if not self.source or name == "num2words"}
-        for parts in [wheels] if self.source else [{PYTHON}, wheels]:  # no wheel is fetched for want of a Python
+        wanted = self.packages.with_dependencies(packages)
+        hosted = {name: each for name in wanted if (each := self.packages.hosted(name))}
+        python, others = set() if self.source else {PYTHON}, {each.part for each in hosted.values() if each.part}
+        for parts in (python, others):  # no package is fetched for want of a Python
             if lacked := parts - browser_files.among(parts):
                 self.lacked |= lacked
                 return False
-        self.parts |= {RUNTIME, *wheels, *([] if self.source else [PYTHON])}
+        self.parts |= {RUNTIME, *python, *others}
+        self.hosted |= hosted
         return True
 
 
-def source_of(page: Page) -> str | None:
+def _source_of(page: Page) -> str | None:
     """A page has one Python, so one program that asks for the distribution decides for all."""
     settings = [each.browser for each in page.runnables if each.browser not in ("on", "off")]
     return next((CDN if setting == "cdn" else setting.rstrip("/") + "/" for setting in settings), None)
 
 
-def runnables_of(page: Page, baked: BakedPage, finder: NeedsFinder, browser_files: BrowserFiles) -> Runnables:
-    runnables = Runnables(source_of(page))
+def runnables_of(
+    site: Site, page: Page, baked: BakedPage, published: Collection[str], browser_files: BrowserFiles
+) -> Runnables:
+    """`published` are the files in content/ that the page links to or lists."""
+    source = _source_of(page)
+    runnables = Runnables(source, Packages(site.settings.packages, has_distribution=bool(source)))
+    finder = NeedsFinder(site.content, published, runnables.packages)
 
     def accept(needs: Needs) -> bool:
         is_whole = runnables.take(browser_files, needs.packages)
@@ -62,9 +74,8 @@ def runnables_of(page: Page, baked: BakedPage, finder: NeedsFinder, browser_file
             continue
         exhibits = (exhibit for at in range(len(blocks)) for exhibit in baked.exhibits[Place(index, at)])
         try:
-            needs = finder.needs(
-                page, blocks, baked.files_read[last], (each for shown in exhibits for each in shown.outputs)
-            )
+            outputs = [each for shown in exhibits for each in shown.outputs]
+            needs = finder.needs(page, blocks, baked.files_read[last], baked.gaps[last], outputs)
         except ProblemError as error:
             runnables.notes.append(error.at(page.file, blocks[0].fence))
             continue
@@ -81,7 +92,7 @@ def runnables_of(page: Page, baked: BakedPage, finder: NeedsFinder, browser_file
             continue
         before = () if task.after is None else page.programs[task.after].blocks
         try:
-            needs = finder.needs(page, [*before, task.starter, task.solution, task.mark], proof.files)
+            needs = finder.needs(page, [*before, task.starter, task.solution, task.mark], proof.files, proof.gaps)
         except ProblemError as error:
             runnables.notes.append(error.at(page.file, task.line))
             continue

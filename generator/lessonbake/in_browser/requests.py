@@ -1,7 +1,8 @@
 """Do what the page asks: run a program, or run or check a task."""
 
-import importlib
+import importlib.util
 import json
+import sys
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from lessonbake.running import simulators
 from lessonbake.running.imported import modules_in, package_of
 from lessonbake.running.marking import never_ended
 
-_ALSO_LOADED = {"numpy": "numpy.random", "matplotlib": "matplotlib.pyplot"}
+_ALSO_LOADED = {"numpy": "numpy.random"}
 _ACT_WHEN_IMPORTED = {"antigravity", "this"}
 
 
@@ -33,6 +34,10 @@ def handle(bridge: Bridge, text: str) -> None:
     """Nothing here runs a reader's code, except in a fork. So what it imports stays loaded, and stays clean."""
     request: Request = json.loads(text)
     simulators.installed()
+    if "matplotlib" not in sys.modules and importlib.util.find_spec("matplotlib"):
+        from lessonbake.stand_ins.install import load_matplotlib
+
+        load_matplotlib()
     for package in request["packages"]:
         with suppress(Exception):  # the program's own import reports it, at its line
             importlib.import_module(_ALSO_LOADED.get(package, package))

@@ -96,6 +96,7 @@ class BlockResult:
     numbers: dict[str, float] = field(default_factory=dict)  # by expression: `error`, `errors['line']`
     data: dict[str, bytes] = field(default_factory=dict)  # its small plain variables, pickled
     files: frozenset[str] = frozenset()  # read so far, relative to the project; known only if it ran for the cache
+    gaps: frozenset[str] = frozenset()  # what it has asked of matplotlib so far that a browser cannot do
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ class SiteSettings(Struct, frozen=True):
     shared: tuple[Located, ...] = ()  # paths from content/, of which programs get no copy
     world: str = ""  # the simulator's usual one
     browser: str = "on"
+    packages: tuple[str, ...] = ()  # that the site hosts for browsers, by pip's names for them
     replay: bool = True
     strings: tuple[tuple[str, str], ...] = ()  # the English, and its translation
 
@@ -94,6 +95,17 @@ def _colour(text: str) -> str:
     if not re.fullmatch(r"#?([0-9a-fA-F]{3}){1,2}", text):
         raise ProblemError(f"is `{text}`, which is not a colour", _COLOUR_ADVICE)
     return "#" + text.removeprefix("#")
+
+
+def _package(text: str) -> str:
+    from lessonbake.read.installed import installed_package, package_imported_as
+
+    if not (package := installed_package(text) or package_imported_as(text)):
+        raise ProblemError(f"names `{text}`, which is not installed", "Install it with pip, beside lessonbake.")
+    if not package.is_pure_python:
+        advice = "Take it out. numpy and matplotlib need no listing, and `browser: cdn` has pandas, scipy and others."
+        raise ProblemError(f"names `{text}`, which has compiled code that a browser cannot run", advice)
+    return package.name
 
 
 def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str], ...]:
@@ -147,6 +159,7 @@ _SITE = {
     "strings": _translations,
     "memory": scalar(values.memory),
     "shared": several(located),
+    "packages": several(scalar(_package)),
     **_INHERITED,
 }
 _PAGE = {

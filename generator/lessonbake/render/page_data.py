@@ -13,9 +13,9 @@ from lessonbake.baking.gather import BakedPage
 from lessonbake.baking.plan import ALWAYS_KNOWN, PlannedQuote, Run
 from lessonbake.document.code import Place, Quote
 from lessonbake.for_browser import files as hosted_files
-from lessonbake.for_browser.needs import NeedsFinder, without_hidden_end
-from lessonbake.for_browser.pins import EDITOR, PYODIDE, WHEELS
-from lessonbake.for_browser.runnables import Runnables, runnables_of, source_of
+from lessonbake.for_browser.needs import without_hidden_end
+from lessonbake.for_browser.runnables import Runnables, runnables_of
+from lessonbake.for_browser.setup import sources_of
 from lessonbake.in_browser.page import Json, LiveQuote, ProgramVersion
 from lessonbake.messages.results import MAX_PRINTED_BYTES
 from lessonbake.read.model import Page, Site
@@ -41,7 +41,7 @@ def page_data(
     browser_files: hosted_files.BrowserFiles,
 ) -> PageData:
     """`linked` are the files in content/ that the page publishes, each with the file and line that wants it."""
-    runnables = runnables_of(page, baked, NeedsFinder(site.content, linked, source_of(page) is not None), browser_files)
+    runnables = runnables_of(site, page, baked, linked, browser_files)
     if not (page.quotes or runnables.programs or runnables.tasks):
         return PageData(runnables.browser_use)
     lists = {line for _, line in page.settings.files}
@@ -72,14 +72,9 @@ def page_data(
 
 
 def _setup(page: Page, runnables: Runnables, files: set[str]) -> Json:
-    hosted = relative_href(page.address, f"{hosted_files.FOLDER}/")
-    base = runnables.source or hosted
     return {
-        "pyodide": base + PYODIDE.folder,
-        "editor": {package.name: base + package.folder + package.files[0] for package in EDITOR},
-        "is_distribution": bool(runnables.source),
+        **sources_of(runnables, relative_href(page.address, f"{hosted_files.FOLDER}/")),
         "runtime": relative_href(page.address, hosted_files.runtime()[0]),
-        "wheels": {name: hosted + wheel.path for name, wheel in WHEELS.items() if name in runnables.parts},
         "files": {path: relative_href(page.address, path) for path in sorted(files)},
         "most_printed": MAX_PRINTED_BYTES,
     }

@@ -77,7 +77,7 @@ class RunningProgram:
         self._show_simulations(block)
         numbers = plain.numbers_in(self._variables) if job.wanted.numbers else {}
         data = plain.small_data(self._variables) if job.wanted.reads else {}
-        self._host.report(BlockEnded(BlockResult((), self._names(), {}, numbers, data)))
+        self._host.report(BlockEnded(BlockResult((), self._names(), {}, numbers, data, gaps=self._gallery.gaps)))
         self._answer_quotes(block)
         return True
 

@@ -16,7 +16,9 @@ from typing import Any
 
 from lessonbake.messages.outputs import Contents, Picture
 from lessonbake.running.imports import when_imported
+from lessonbake.running.matplotlib_gaps import Watch, refuse
 
+_IN_BROWSER = sys.platform == "emscripten"
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _DATE_IN = {"svg": "Date", "pdf": "CreationDate"}
 _SVG_SIZE = re.compile(rb'<svg[^>]*? width="([\d.]+)pt" height="([\d.]+)pt"')
@@ -45,6 +47,13 @@ class Gallery:
         self.saved: dict[bytes, Contents] = {}  # of each figure that the program saved, by the file's SHA-256
         when_imported("matplotlib.pyplot", self._take_over)
         when_imported("matplotlib.figure", self._watch_saving)
+        self.gaps: frozenset[str] = frozenset()  # what the program has asked for that a browser cannot do
+        Watch(refuse if _IN_BROWSER else self._note_gap)
+        if _IN_BROWSER and "matplotlib" in sys.modules and os.path.isfile("matplotlibrc"):  # which it loaded without
+            sys.modules["matplotlib"].rc_file("matplotlibrc", use_default_template=False)
+
+    def _note_gap(self, what: str) -> None:
+        self.gaps |= {what}
 
     def _watch_saving(self, module: Any) -> None:
         """A saved figure may be published too. So it repeats, is cropped, and is locked by what it shows."""
@@ -60,7 +69,7 @@ class Gallery:
                 options["metadata"] = {date: None, **(options.get("metadata") or {})}
             with _drawing():
                 save(figure, fname, **options)
-            if kind and os.path.isfile(fname):
+            if kind and os.path.isfile(fname) and not _IN_BROWSER:
                 self.saved[hashlib.sha256(Path(fname).read_bytes()).digest()] = contents_of(figure)[0]
 
         module.Figure.savefig = savefig

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from lessonbake.stand_ins.gaps import FONT_DETAILS, Unsupported
+from lessonbake.running.matplotlib_gaps import FONT_DETAILS, Unsupported
 from lessonbake.stand_ins.outlines import CLOSE
 from lessonbake.stand_ins.typefaces import typeface_in
 

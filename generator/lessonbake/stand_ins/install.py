@@ -8,12 +8,12 @@ import sys
 from types import ModuleType
 from typing import Any, NoReturn
 
+from lessonbake.running.matplotlib_gaps import READING_PICTURES, Unsupported
 from lessonbake.stand_ins import fonts, overlaps, paths, pixels, png, resampling, solver
-from lessonbake.stand_ins.gaps import Unsupported, Watch
 
 
-def load_matplotlib(own_pillow: bool | None = None) -> None:
-    """Once, and before anything else imports it. By default, the real Pillow is used if there is one."""
+def load_matplotlib(own_pillow: bool = False) -> None:
+    """Once, and before anything else imports it. The real Pillow is used if there is one, unless `own_pillow`."""
     os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
     for name in ("fontTools", "matplotlib.font_manager"):  # which would miss the fonts on the author's machine
         logging.getLogger(name).setLevel(logging.ERROR)
@@ -25,27 +25,24 @@ def load_matplotlib(own_pillow: bool | None = None) -> None:
     _provide("kiwisolver", vars(solver))
     if own_pillow or not importlib.util.find_spec("PIL"):
         kinds = {name: type(name, (), {}) for name in ("Image", "PngInfo")}  # which matplotlib only names
-        parts = {name: _provide(f"PIL.{name}", kinds) for name in ("Image", "PngImagePlugin", "features")}
-        _provide("PIL", parts)
+        parts = {
+            name: _provide(f"PIL.{name}", kinds, READING_PICTURES) for name in ("Image", "PngImagePlugin", "features")
+        }
+        _provide("PIL", parts, READING_PICTURES)
     import matplotlib.pyplot
     from matplotlib.backends import backend_svg
 
     vars(backend_svg)["Image"] = _provide("lessonbake.stand_ins.svg_images", {"fromarray": png.Png})
     vars(matplotlib).update(_path=sys.modules["matplotlib._path"], _image=sys.modules["matplotlib._image"])
     pixels.do_without_pixels()
-    Watch(_refuse)
     _warm_up()
 
 
-def _refuse(what: str) -> NoReturn:
-    raise Unsupported(what)
-
-
-def _provide(name: str, members: dict[str, Any]) -> ModuleType:
+def _provide(name: str, members: dict[str, Any], gap: str = "") -> ModuleType:
     """A module that refuses whatever else is asked of it."""
 
     def missing(member: str) -> NoReturn:
-        raise AttributeError(member) if member.startswith("_") else Unsupported(f"{name}.{member}")
+        raise AttributeError(member) if member.startswith("_") else Unsupported(gap or f"{name}.{member}")
 
     module = sys.modules[name] = ModuleType(name)
     public = {key: value for key, value in members.items() if not key.startswith("_") or key == "__version__"}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lessonbake.stand_ins.gaps import picture_file
+from lessonbake.running.matplotlib_gaps import picture_file
 
 
 def _nothing(*arguments: object, **options: object) -> None:

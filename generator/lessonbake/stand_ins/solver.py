@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lessonbake.stand_ins.gaps import Unsupported
+from lessonbake.running.matplotlib_gaps import Unsupported
 
 __version__ = "1.5.0"  # matplotlib refuses an old one
 

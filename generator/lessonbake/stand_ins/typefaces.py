@@ -7,7 +7,7 @@ from typing import Any
 
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
-from lessonbake.stand_ins.gaps import Unsupported
+from lessonbake.running.matplotlib_gaps import Unsupported
 from lessonbake.stand_ins.outlines import CLOSE, LINE, MOVE, QUADRATIC, Piece
 
 _PAIRS, _MARKS, _LIGATURES = 2, 4, 4  # kinds of OpenType lookup

@@ -14,7 +14,7 @@ def notes(outcome: Outcome) -> Iterator[str]:
     for part, reason in outcome.lacking.items():
         yield (
             f"note: programs that need {part} have no Run button, because {reason}\n"
-            "      help: With npm, pip and a network, run `lessonbake fetch` and build again."
+            "      help: With pip and a network, run `lessonbake fetch` and build again."
             " Or, in site.yaml, set `browser: cdn` or `browser: off`."
         )
     places = defaultdict(list)

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import PIL.Image
 import pytest
 
 SOUND = [
@@ -18,9 +19,9 @@ GAPS = {
     "plt.triplot([0, 1, 0], [0, 0, 1])": "triangular grids",
     "plt.gcf().canvas.draw(); plt.gcf().canvas.buffer_rgba()": "a figure's pixels",
     "plt.savefig(io.BytesIO())": "a figure's pixels",
-    "plt.savefig('f.png'); open('f.png', 'rb')": "picture files",
-    "plt.savefig('g.png'); plt.imread('g.png')": "picture files",
-    "plt.imsave(io.BytesIO(), [[1, 2]])": "picture files",
+    "plt.savefig('f.png'); open('f.png', 'rb')": "a picture that the program saves and then reads",
+    "plt.imread('given.png')": "picture files",
+    "plt.imsave(io.BytesIO(), [[1, 2]])": "a figure's pixels",
     "plt.plot([1, 2])[0].set_sketch_params(1)": "sketched lines",
     "plt.title('שלום')": "right-to-left or joined writing, or font features",
     "from matplotlib.backends.backend_ps import RendererPS": "PDF or PostScript",
@@ -28,14 +29,13 @@ GAPS = {
 }
 TRIAL = """
 import io, json, os, sys
-from lessonbake.stand_ins.gaps import Unsupported, Watch
+from lessonbake.running.matplotlib_gaps import Unsupported, Watch, refuse
 
 found, results = [], {}
 if sys.argv[1] == "browser":
     from lessonbake.stand_ins.install import load_matplotlib
     load_matplotlib(own_pillow=True)
-else:
-    Watch(found.append)
+Watch(refuse if sys.argv[1] == "browser" else found.append)
 import matplotlib.pyplot as plt
 
 for code in json.load(sys.stdin):
@@ -56,6 +56,7 @@ def test_each_gap_is_named_and_nothing_else_is(side, tmp_path, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     if side == "browser":  # whose list of fonts must not become the user's
         monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
+    PIL.Image.new("L", (1, 1)).save(tmp_path / "given.png")
     command, programs = [sys.executable, "-c", TRIAL, side], json.dumps([*SOUND, *GAPS])
     done = subprocess.run(command, input=programs, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -1,4 +1,4 @@
-"""What the stand-ins cannot do. One watch serves the build, which takes note, and the browser, which refuses."""
+"""What matplotlib cannot do on `stand_ins`. One watch serves both the build, to note it, and the browser, to refuse."""
 
 import functools
 import os
@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from lessonbake.runtime.imports import when_imported
+from lessonbake.running.imports import when_imported
 
+READING_PICTURES = "picture files"
 FONT_DETAILS = "the details of a font"
 _PIXELS = "a figure's pixels"
 _OTHER_FORMATS = {f"matplotlib.backends.backend_{name}" for name in ("pdf", "ps", "pgf", "cairo")}
@@ -19,6 +20,12 @@ _LAST_UNJOINED = "\u058f"  # the end of Latin, Greek, Cyrillic and Armenian
 class Unsupported(Exception):
     def __init__(self, what: str) -> None:
         super().__init__(f"matplotlib in the browser cannot work with {what}")
+
+
+def refuse(what: str) -> None:
+    """Reading a picture is left to Pillow, or to its stand-in, which refuses."""
+    if what != READING_PICTURES:
+        raise Unsupported(what)
 
 
 def _always(*arguments: Any, **options: Any) -> bool:
@@ -61,7 +68,7 @@ _GAPS: list[tuple[str, str, Callable[..., Any], str]] = [  # a module, a functio
     ("collections", "Collection.contains", _always, "the mouse"),
     ("tri._triangulation", "Triangulation.__init__", _always, "triangular grids"),
     ("texmanager", "TexManager.__new__", _always, "LaTeX (`usetex`)"),
-    ("image", "imread", _always, "picture files"),
+    ("image", "imread", _always, READING_PICTURES),
     ("cbook", "get_sample_data", _always, "its sample data"),
     ("_mathtext", "Output.to_raster", _always, _PIXELS),
     *(("ft2font", f"FT2Font.{name}", _always, FONT_DETAILS) for name in ("load_char", "get_charmap", "get_image")),
@@ -125,7 +132,7 @@ class Watch:
         """The browser leaves a picture file empty, which is harmless until the program reads it."""
         if not (path := picture_file(arguments[position:], options)):
             if not position:
-                self._report("picture files")
+                self._report(_PIXELS)
             return call(*arguments, **options)
         if not self._saved:
             sys.addaudithook(self._hear)
@@ -135,7 +142,7 @@ class Watch:
     def _hear(self, event: str, details: tuple[Any, ...]) -> None:
         is_read = event == "open" and isinstance(details[0], str | os.PathLike) and not details[2] & os.O_WRONLY
         if is_read and os.path.abspath(details[0]) in self._saved:
-            self._report("picture files")
+            self._report("a picture that the program saves and then reads")
 
 
 def _wrap(module: str, name: str, around: Callable[..., Any]) -> None:

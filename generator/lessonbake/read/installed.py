@@ -1,4 +1,4 @@
-"""Packages that are installed beside lessonbake, as a site would host them. Readers get the version that the build ran."""
+"""Packages installed beside lessonbake, as a site would host them. Readers get the version that the build ran."""
 
 import csv
 import functools
@@ -11,7 +11,8 @@ from pathlib import Path
 
 _COMPILED = (".so", ".pyd", ".dylib", ".dll")
 _NOT_PUBLISHED = re.compile(
-    r"(.*/)?(\.|__pycache__/|__editable__) | /|.*\.pth$ | [^/]*-info/(RECORD|INSTALLER|REQUESTED|\w*\.json)$", re.VERBOSE
+    r"(.*/)?(\.|__pycache__/|__editable__) | /|.*\.pth$ | [^/]*-info/(RECORD|INSTALLER|REQUESTED|\w*\.json)$",
+    re.VERBOSE,
 )
 
 
@@ -74,3 +75,11 @@ def installed_package(name: str) -> InstalledPackage | None:
         return InstalledPackage(importlib.metadata.distribution(name))
     except (importlib.metadata.PackageNotFoundError, ValueError):
         return None
+
+
+def package_imported_as(name: str) -> InstalledPackage | None:
+    """Most go by the same name, which spares a look at every package."""
+    package = installed_package(name)
+    if package and name in package.imports:
+        return package
+    return next(map(installed_package, importlib.metadata.packages_distributions().get(name, ())), None)
