@@ -97,6 +97,21 @@ MOVES = """
     plt.subplot(projection='3d').text(0, k, 0, 'here')
     plt.gcf().subfigures(1, 2)[1].subplots().plot(v)
     plt.plot(v); plt.axis('off')
+    plt.bar([1 + 0.4 * k, 2], [3, 4], width=0.3); plt.xticks(range(5))
+    plt.bar([0, 1], [1, 1], edgecolor=['r' if at == k else 'k' for at in (0, 1)])
+    plt.subplots(1, 2)[1][k].set_title('Winner')
+    plt.scatter([1, 2], [1, 2], s=np.array([9, 20]) * (1 + 4 * k))
+    plt.imshow(np.eye(1, 640, 100 + k).repeat(480, 0))
+    plt.legend([*plt.plot([0, 1], 'k-'), *plt.plot([1, 0], 'k--')][:: 1 - 2 * k], ['boys', 'girls'])
+    plt.title('cat', color='green' if k else 'red')
+    plt.bar(['a', 'b'], [1, 2]); plt.gca().get_xticklabels()[k].set_color('red')
+    style = 'g-' if k else 'r--'; plt.plot([1, 2], style)
+    plt.plot([1, 2], **{'color': 'rg'[k]})
+    plt.plot(np.eye(2))[k].set(linewidth=6)
+    plt.text(0, 0, 'word', fontsize=9 + k)
+    sns.scatterplot(x=[1, 2], y=[1, 2], style=['ab', 'ba'][k].replace('', ' ').split(), style_order=['a', 'b'])
+    sns.scatterplot(x=[1, 2], y=[1, 2], style=['ab'[k]] * 2, style_order=['a', 'b'])
+    sns.scatterplot(x=[1, 2], y=[1, 2], hue=['ab'[k]] * 2, hue_order=['a', 'b'])
     frame.plot()
     frame.plot.bar(x='name', stacked=True)
     frame.plot.area()
@@ -140,6 +155,11 @@ RESTYLED = """
     plt.annotate('top', (0, 1), (0.2, 0.2), arrowprops={}) => plt.annotate('peak', (0, 1), (0.5, 0.5), arrowprops={})
     [plt.plot(v, label=name) for name in ['old']]; plt.legend() => [plt.plot(v, label=n) for n in ['new']]; plt.legend()
     plt.scatter(v, v, c=v); plt.colorbar(label='a') => plt.scatter(v, v, c=v, cmap='magma', s=9); plt.colorbar(label='b')
+    plt.bar([0, 1], v[:2], color=['red', 'blue']) => plt.bar([0, 1], v[:2], color=['teal', 'blue'])
+    plt.bar_label(plt.bar([0], [1]), fmt='%d pupils') => plt.bar_label(plt.bar([0], [1]), fmt='%d children')
+    title = f'Mean {k}'; plt.title(title) => title = f'Average {k}'; plt.title(title)
+    sns.lineplot(frame, x='n', y='v') => sns.lineplot(frame, x='n', y='v'); plt.xlabel('Week')
+    sns.boxplot(frame, y='v', hue='group', palette='Set2') => sns.boxplot(frame, y='v', hue='group', palette='pastel')
     plt.imshow(np.eye(3)) => plt.imshow(np.eye(3), cmap=plt.cm.Blues)
     plt.pie(v) => plt.style.use('ggplot'); plt.pie(v, shadow=True)
     frame.plot.bar(title='One') => frame.plot.bar(title='Two', color=['r', 'g'], rot=0)
@@ -165,6 +185,11 @@ CROPPED = """
     plt.imshow([[0, 1, 1, 1, secret]], vmin=0, vmax=9); plt.xlim(-0.5, 1.5)
     plt.pcolormesh([[0, 1, 1, secret]], vmin=0, vmax=9); plt.xlim(0, 2)
     plt.boxplot([1, 2, 2, 3, 2, 2, secret]); plt.ylim(0, 5)
+    plt.bar(['HIDDEN'], [1]); plt.xticks(color='white')
+    plt.bar(['HIDDEN'], [1]); plt.tick_params(axis='x', labelcolor=(0, 0, 0, 0))
+    plt.pie([1], labels=['HIDDEN'], textprops={'color': 'w'})
+    plt.subplot(projection='3d', zlim=(0, 5)).scatter([1, 2], [1, 2], [1, secret], axlim_clip=True, depthshade=False)
+    plt.polar([0.5, 1.2], [1, secret], 'o'); plt.gca().set(thetalim=(0, 1), rlim=(0, 9))
     pd.DataFrame({'HIDDEN': [1, 2]}).plot(legend=False)
 """
 
@@ -225,3 +250,13 @@ def test_a_lock_has_values_only_as_finely_as_the_picture_and_still_sees_a_small_
     assert chart_details(lock, drawn(code, v=[48215] * 12)[1]) == ["bars 1: end moved, by less than the picture shows"]
     unlabelled = locked(drawn(code + "; plt.yticks([])", v=[48213] * 12)[1])
     assert unlabelled.series["bars 1"]["end"].startswith("about 0.62 0.95; check ")
+
+
+def test_white_words_on_a_colour_can_be_read():
+    for code in (
+        "plt.pie([1], autopct='%d', textprops={'color': 'w'})",
+        "sns.heatmap([[0, 100]], annot=True, fmt='d')",
+    ):
+        picture, record = drawn(code)
+        assert "100" in record.words[next(place for place in record.words if place.endswith("notes"))]
+        assert b"<!-- 100 -->" in picture.data

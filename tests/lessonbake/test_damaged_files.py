@@ -112,6 +112,6 @@ def test_a_damaged_lock(project, baked):
     site = read_site(project.write({"index.lock": as_text(as_lock(record))}).root, [])
 
     def find_problems():
-        return list(review.drift_problems(review.standing_of(site, record)))
+        return list(review.drift_problems(review.lock_status(site, record)))
 
     assert TRIES / 2 < problems_of_each_damage(project, "index.lock", find_problems) < TRIES

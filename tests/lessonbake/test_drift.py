@@ -248,9 +248,11 @@ def test_a_volatile_block_unlocks_only_what_it_makes(project):
     timing = (
         "import time\ntimes.append(time.time_ns())\nby_name['a'] = time.time_ns()\ndef now(): return time.time_ns()"
     )
-    page = run(READ + "times, by_name = [], {}") + run(f"{timing}\nK.is_integer()", "continue volatile")
-    project.accept(page + "{{ times }} {{ by_name }} {{ now() }}\n\n{{ K }}", {"k.txt": "1"})
-    assert_problems(project.problems("check", files={"k.txt": "2"}), ("index.md:14", "1.0 has become 2.0"))
+    page = run(READ + "times, by_name = [], {}") + run(
+        f"{timing}\nK.is_integer(), [K for K in [1]]\nimport math", "continue volatile"
+    )
+    project.accept(page + "{{ times }} {{ by_name }} {{ now() }}\n\n{{ math.fabs(K) }}", {"k.txt": "1"})
+    assert_problems(project.problems("check", files={"k.txt": "2"}), ("index.md:15", "1.0 has become 2.0"))
 
 
 def test_pictures_markup_and_replays_are_locked(project):
@@ -303,3 +305,11 @@ def test_a_sentence_keeps_the_place_of_an_empty_link(project):
     page = "$$x$$ {#eq-x}\n\n" + run("x = 1") + "By [](#eq-x), it is {{ x }}."
     project.accept(page)
     assert "now: By [#eq-x], it is 2." in project.problems("check", page.replace("x = 1", "x = 2"))[0]
+
+
+def test_a_typed_caption_may_be_reworded_but_a_computed_one_is_locked(project):
+    page = run(READ + "from lessonbake import display\ndisplay([{'a': 1}], caption='One', alt=f'{K}')")
+    page += run(READ + "from lessonbake import display\ndisplay([{'a': 1}], caption='up' if K < 2 else 'down')")
+    project.accept(page, {"k.txt": "1"})
+    problems = project.problems("check", page.replace("One", "Another"), {"k.txt": "2"})
+    assert_problems(problems, ("index.md:6", "- up\n+ down"))

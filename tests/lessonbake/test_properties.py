@@ -104,9 +104,9 @@ def test_a_quote_knows_its_line_however_it_is_nested(rng):
         page, _, problems = read_and_render(
             "\n".join(line.replace("@", f"{{{{ {n} }}}}") for n, line in enumerate(lines, 1))
         )
-        found = [quote for quote in page.quotes if not quote.question.is_claim]
+        found = [quote for quote in page.quotes if not quote.expression.is_claim]
         assert not problems
-        assert [quote.line for quote in found] == [int(quote.question.text) for quote in found]
+        assert [quote.line for quote in found] == [int(quote.expression.text) for quote in found]
         assert len(found) == 6
 
 
@@ -125,7 +125,7 @@ def test_a_quote_ends_where_an_f_string_would(rng):
         )
         source = "{{" + (f" in {inside}:" if inside else "") + f" {text}" + (f":{spec}" if spec else "") + " }}"
         found = quotes.scan(f"ab{source}}}}} {{{{ more }}}}", 2)
-        assert (found.source, found.question.text, found.question.format, found.inside) == (
+        assert (found.source, found.expression.text, found.expression.format, found.inside) == (
             source,
             text,
             spec,

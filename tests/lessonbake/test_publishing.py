@@ -259,3 +259,9 @@ def test_a_site_with_the_first_kind_of_list_is_brought_up_to_date(project):
     project.build(files={"old.md": DRAFT, "site.yaml": "title: New"})
     assert not any(b"Old" in data for path, data in project.published().items() if not path.startswith("_theme"))
     assert "sitemap.xml" not in project.published()
+
+
+def test_a_linked_file_with_a_merge_conflict_and_a_title_with_quote_marks_are_refused(project):
+    files = {"a.csv": "n\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n", "map.svg": "<svg/>"}
+    problems = project.fail('[a](a.csv) ![x](map.svg "A "big" map")', files)
+    assert_problems(problems, ("a.csv:2", "conflict"), ("index.md:1", '"A \\"big\\" map"'))

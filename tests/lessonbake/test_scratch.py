@@ -15,8 +15,8 @@ SEVERAL = os.cpu_count() + 1  # so that some worker runs two
 
 @functools.cache
 def can_overlay():
-    code = "import sys\nfrom lessonbake.run.mounts import go_private\nsys.exit(not go_private())"
-    return subprocess.run([sys.executable, "-c", code]).returncode == 0
+    code = "from lessonbake.workers.files.mounts import go_private\nprint(bool(go_private()))"
+    return subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
 
 
 @pytest.fixture(params=["overlay", "copy"])
@@ -233,3 +233,15 @@ def test_the_copy_knows_what_was_written(project, tmp_path):
     command = [sys.executable, "-c", textwrap.dedent(code), project.root, project.temporary]
     said = subprocess.run(command, env=project.environment, capture_output=True, text=True, check=True).stdout
     assert said == "A[]\n[('a', '1'), ('n/c', '2'), ('p.md', '3')]\nA[]\n"
+
+
+def test_compiled_code_never_takes_a_file_above_the_project_for_a_new_one(project):
+    (project.root.parent / "up.db").write_bytes(b"")
+    code = """
+        import sqlite3
+        database = sqlite3.connect(":memory:")
+        database.execute("attach '../../up.db' as up")
+        print(database.execute("select * from up.sqlite_master").fetchall())
+    """
+    (problem,) = project.fail(run(code))
+    assert "shared: [../../up.db]" in problem or "unable to open database" in problem  # as it is unless one is root

@@ -156,3 +156,11 @@ Marks over 40, [137]{.fixed}, `137`, 1 137 000 and 137,5.[^137]
 def test_a_percentage_that_the_program_rounded(project):
     project.accept(run("passed = round(100 * 5 / 7)") + "71% pass.")
     assert_problems(project.problems("check", status=0), ("index.md:4", "Write {{ passed }}%."))
+
+
+def test_a_percentage_in_words(project):
+    project.accept(run("rate = 99 / 137") + "So 72 per cent pass.\n\nThat is 72 %.")
+    quote = "{{ rate * 100:.0f }}"
+    assert_problems(
+        project.problems("check", status=0), ("index.md:4", f"{quote} per cent"), ("index.md:6", f"{quote} %")
+    )

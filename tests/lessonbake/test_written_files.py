@@ -69,3 +69,15 @@ def test_another_page_never_offers_the_old_copy_unawares(project):
 def test_a_program_that_only_writes_a_file_keeps_its_run_button(project, kit):
     page = project.with_run().build(run("open('out.csv', 'w').write('new')") + "[a](out.csv)", {"out.csv": "old"})
     assert re.search('data-runs="_p0"', page.markup)
+
+
+def test_the_time_at_which_a_file_was_written_is_not_locked(project):
+    code = """
+        import gzip, time, matplotlib.pyplot as plt
+        from matplotlib.backends.backend_pdf import PdfPages
+        with gzip.GzipFile("a.csv.gz", "w", mtime=time.time_ns() % 10**9) as file:
+            file.write(open("k.txt", "rb").read())
+        with PdfPages("a.pdf") as pages: pages.savefig(plt.figure())
+    """
+    project.accept(run(code) + "[a](a.csv.gz) [b](a.pdf)", {"k.txt": "1"})
+    assert_problems(project.problems("check", files={"k.txt": "2"}), ("index.md:1", "+ a.csv.gz: 2"))

@@ -26,7 +26,7 @@ _NUMBER = re.compile(
         (?P<sign>(?<![\w%)])[-−])?(?P<digits>(?>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?P<places>\d++))?+)
         (?P<exponent>[eE][-+]?\d+)?+
         (?!\.\w|/\w*\.\w*[^\W\d]|/\d{5}|\s?[ap]\.?m\b)      # nor of a date, a version, a file name or a time
-        (?P<percent>%)?""",
+        (?P<percent>[ \xa0]?%|\ per\ ?cent\b)?""",
     re.VERBOSE,
 )
 _NAMES_A_VERSION_OR_PLACE = re.compile(
@@ -225,9 +225,13 @@ def _is_chance(number: re.Match[str], expression: str, value: float, counters: s
 def _quote_showing(number: re.Match[str], expression: str, value: float) -> str | None:
     """One that gives this very text. A whole percentage may be kept as 0.72 or as 72."""
     wanted, grouping = number[0].replace("−", "-"), "," * ("," in number["digits"])
-    kind = "%" if number["percent"] else "e" if number["exponent"] else "f"
+    kind = "%" if number["percent"] == "%" else "e" if number["exponent"] else "f"
     forms = [(f"{grouping}.{len(number['places'] or '')}{kind}", "")]
-    if not number["places"]:
+    if number["percent"] and kind != "%":  # as in "72 per cent"
+        forms = [(forms[0][0], number["percent"])]
+        if 0 < abs(value) < 1:
+            expression, value = f"{expression} * 100", value * 100
+    elif not number["places"]:
         forms.append((f"{grouping}.0f", number["percent"] or ""))
     for spec, after in forms:
         if formatted(value, spec) + after == wanted:

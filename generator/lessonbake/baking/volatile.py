@@ -4,8 +4,10 @@ import ast
 from collections.abc import Collection, Iterator
 
 from lessonbake.baking.plan import PlannedQuote, Run
+from lessonbake.running.answers import COMPREHENSIONS
 from lessonbake.running.assignments import parse
 
+_CLOCKS = {"date", "datetime", "perf_counter", "time", "timeit", "uuid"}  # which a quote may call itself
 _ADD_TO_THEIR_OBJECT = {"add", "append", "appendleft", "extend", "insert", "setdefault", "update"}
 
 
@@ -22,23 +24,34 @@ def _depends(run: Run, index: int, names: Collection[str], records: Collection[s
     blocks = [block for block in run.blocks[: index + 1] if block.options.volatile]
     if not blocks or (version == 1 and run.blocks[index].options.volatile):
         return bool(blocks)
-    nodes = [node for block in blocks if not block.options.raises for node in ast.walk(parse(block.code))]
+    trees = [parse(block.code) for block in blocks if not block.options.raises]
+    nodes = [node for tree in trees for node in (ast.walk(tree) if version == 1 else _outside_scopes(tree))]
     made = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     if version > 1:
-        made.update(name for node in nodes for name in _made_otherwise(node))
+        made.update(name for tree in trees for node in ast.walk(tree) for name in _added_to(node))
+        made.update(node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef))
+        made.update(_CLOCKS & {node.asname or node.name for node in nodes if isinstance(node, ast.alias)})
     return not {*made, *records, "printed"}.isdisjoint(names)
 
 
-def _made_otherwise(node: ast.AST) -> Iterator[str]:
-    """By defining or importing it, or by putting something into it."""
-    match node:
-        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-            yield name
-        case ast.alias(name, other_name):
-            yield other_name or name.partition(".")[0]
-        case ast.Subscript(holder) | ast.Attribute(holder) if (
-            isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _ADD_TO_THEIR_OBJECT
-        ):
-            while isinstance(holder, ast.Subscript | ast.Attribute):
-                holder = holder.value
-            yield getattr(holder, "id", "")
+def _outside_scopes(tree: ast.AST) -> list[ast.AST]:
+    """A function's or a comprehension's own variables are not the program's."""
+    nodes = [tree]
+    for node in nodes:
+        is_scope = isinstance(node, (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS))
+        nodes += (
+            ()
+            if is_scope and not any(isinstance(each, ast.Global) for each in ast.walk(node))
+            else ast.iter_child_nodes(node)
+        )
+    return nodes
+
+
+def _added_to(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Subscript | ast.Attribute) and (
+        isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _ADD_TO_THEIR_OBJECT
+    ):
+        holder = node.value
+        while isinstance(holder, ast.Subscript | ast.Attribute):
+            holder = holder.value
+        yield getattr(holder, "id", "")

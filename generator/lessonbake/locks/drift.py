@@ -206,6 +206,8 @@ def _word_changes(locked: LockedChart, record: ChartRecord) -> Iterator[str]:
         old, new = before.get(place, []), record.words.get(place, [])
         if place == "labels":  # format 1 gave them no order
             old, new = sorted(old), sorted(new)
+        elif place.endswith("label") and not new and {*old} <= {*locked.typed}:  # a column's name, now typed over
+            continue
         elif len(old) == len(new):
             old = [now if is_reworded(was, now) else was for was, now in zip(old, new, strict=True)]
         for gone, come in _differences(old, new):

@@ -21,6 +21,7 @@ from lessonbake.read.model import Page, Program
 from lessonbake.running.answers import parse_expression
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
+_TYPED_CAPTION = re.compile(r"""(?:\b(?:caption|alt)=|\.set_caption\()(["'])([^"'\n]*)\1\s*[,)]""")
 
 
 class Quoted(Struct, frozen=True):
@@ -137,10 +138,12 @@ def _program_record(page: Page, position: int, baked: BakedPage, is_public: bool
     name = disguise(program.name) if program.name else ""
     record = ProgramRecord(program, name, starts, code, is_whole=all(place in baked.exhibits for place in places))
     source = "".join(block.code for block in program.blocks)
+    captions = {found[2] for found in _TYPED_CAPTION.finditer(source)}
     for place, block in zip(places, program.blocks, strict=True):
         exhibits = () if block.options.volatile else baked.exhibits.get(place, ())
         for output in (output for exhibit in exhibits for output in exhibit.outputs):
-            record.output += [(steady(line), block.fence) for line in lines_of(output, version)]
+            lines = lines_of(output, version)
+            record.output += [(steady(line), block.fence) for line in lines if version == 1 or line not in captions]
             if (contents := _contents_of(output, version)) and (contents.series or any(contents.words.values())):
                 record.charts.append(chart_record(block.fence, contents, source))
     for path, offered in sorted(baked.offered.items()) if version > 1 else ():

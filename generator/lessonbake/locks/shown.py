@@ -44,8 +44,15 @@ def lines_of(output: Output, version: int) -> Iterator[str]:
 
 
 def lines_of_file(path: str, data: bytes | None) -> list[str]:
-    """A short text is held whole. A spreadsheet, as any archive, is held without the time at which it was saved."""
+    """A short text is held whole. A PDF or an archive is held without the time at which it was saved."""
     suffix, data = path.rpartition(".")[2].lower(), data or b""
+    if suffix == "gz":
+        import gzip
+
+        with suppress(OSError, EOFError):
+            return lines_of_file(path[: -len(".gz")], gzip.decompress(data))
+    if suffix == "pdf":
+        data = re.sub(rb"\(D:\d{14}[^)]*\)", b"", data.rpartition(b"\nxref")[0] or data)
     with suppress(UnicodeDecodeError):
         lines = [steady(line) for line in data.decode().splitlines()]
         if suffix in ("svg", "html"):

@@ -15,6 +15,7 @@ from lessonbake.problems import Problem
 from lessonbake.read.conflicts import merge_conflicts
 from lessonbake.read.model import Page, Site
 from lessonbake.read.paths import FolderSpellings, folded
+from lessonbake.read.site import MAX_FILE_BYTES
 from lessonbake.render.branding import Branding
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
@@ -25,6 +26,8 @@ from lessonbake.render.theme import Theme
 
 if TYPE_CHECKING:
     from lessonbake.render.page import Rendered
+
+_MERGED_AS_TEXT = (".csv", ".tsv", ".json", ".yaml", ".yml", ".py", ".svg", ".html", ".js", ".css")
 
 
 class Written(Struct, frozen=True):
@@ -118,6 +121,9 @@ def linked_files(site: Site, branding: Branding, pages: Mapping[str, PageFiles],
                 message = f"this page and {CONTENT}/{other} both publish `{path}`, and write different things to it"
                 problems.append(Problem(f"{CONTENT}/{page}", own.line, message, "Give each file a name of its own."))
     linked = {path: place for path, place in linked.items() if path not in published}
+    for path in linked:
+        if path.lower().endswith(_MERGED_AS_TEXT) and (file := site.content / path).stat().st_size < MAX_FILE_BYTES:
+            problems += merge_conflicts(f"{CONTENT}/{path}", file.read_text(encoding="utf-8", errors="replace"))
     for page, files in pages.items():
         for path in sorted(files.written.keys() & linked.keys()):
             if _digest((site.content / path).read_bytes()) != files.written[path].digest:

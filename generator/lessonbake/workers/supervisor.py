@@ -77,12 +77,9 @@ def supervise(
         listener.join(1)
     scratch.is_touched = watch.touched_files or _is_unseen_code_loaded()
     result, ending = watch.result(status), watch.transcript.ending
-    is_shown = not job.marking and last_block is None
-    return (
-        replace(result, written=_written(scratch, ending.saved_charts))
-        if is_shown and isinstance(ending, Finished)
-        else result
-    )
+    if not isinstance(ending, Finished) or job.marking or last_block is not None:
+        return result
+    return replace(result, failure=scratch.trespass(), written=_written(scratch, ending.saved_charts))
 
 
 def _written(scratch: Scratch, saved_charts: Mapping[bytes, Contents]) -> dict[str, WrittenFile]:

@@ -9,6 +9,8 @@ from matplotlib.backends import backend_svg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
+from lessonbake.running.charts.view import is_legible
+
 _Whole: Any = backend_svg.RendererSVG
 
 
@@ -54,7 +56,11 @@ class _Cropping(_Whole):  # type: ignore[misc]
             if len(places) == 1 and not _within(box, places + corners).all():  # as a filled area is drawn
                 self.draw_path(gc, marker, marker_trans + Affine2D().translate(*places[0]), rgbFace)
                 return
-            path = Path(path.vertices[_within(box.padded(abs(corners).max()), places)])
+            is_kept, (shape, transform) = _within(box.padded(reach := abs(corners).max()), places), gc.get_clip_path()
+            if shape is not None:  # the sign of a margin depends on which way round the shape runs
+                inside = (shape.contains_points(places, transform, sign * 2 * reach) for sign in (-1, 1))
+                is_kept &= np.logical_or(*inside)
+            path = Path(path.vertices[is_kept])
         super().draw_markers(gc, marker, marker_trans, path, trans, rgbFace)
 
     def _iter_collection(self, gc: Any, shapes: Any, offsets: Any, *others: Any, **options: Any) -> Iterator[Any]:
@@ -79,5 +85,5 @@ class _Cropping(_Whole):  # type: ignore[misc]
             turned = Affine2D().rotate_deg(angle).translate(x, self.height - y)
             if not Bbox.from_bounds(0, 0, width, height).transformed(turned).overlaps(box):
                 return
-        if gc.get_rgb()[3] and font.get_size_in_points() > 1:
+        if is_legible(whole) if (whole := options.get("mtext")) else gc.get_rgb()[3]:
             super().draw_text(gc, x, y, text, font, angle, **options)

@@ -16,10 +16,10 @@ from lessonbake.running.charts.view import Scale, View, as_floats, column
 Marks = tuple[str, list[Column]]
 """What they are called, and their columns."""
 
-Numbering = Callable[[Any], Any]
-"""Gives a number for each of some colours."""
+Numbering = Callable[[Any, Any], Any]
+"""Gives a number for each of some colours, given where each first comes."""
 
-_MOST_PIXELS_ACROSS = 400  # a larger image is known by the means of squares of pixels
+_MOST_PIXELS_ACROSS = 400  # a larger image is known by squares of pixels, weighted so that order counts
 
 
 def of_line(line: Any, view: View) -> Marks:
@@ -27,7 +27,7 @@ def of_line(line: Any, view: View) -> Marks:
     if not has_line and line.get_marker() in ("None", "none", "", " ", None):
         return "line", []
     if hasattr(line, "get_data_3d"):
-        return "line", in_space(line.axes, np.transpose(line.get_data_3d()))
+        return "line", in_space(line, np.transpose(line.get_data_3d()))
     points = view.place(line, line.get_xydata(), line.get_transform())
     shown = points.outline()[0] if has_line else points.values[points.inside(_margin(line, line.get_markersize()))]
     return "line", points.columns(shown)
@@ -44,21 +44,23 @@ def of_bars(bars: Any, view: View, numbering: Numbering) -> Marks:
     is_shown = ((shares.max(axis=1) >= -1e-9) & (shares.min(axis=1) <= 1 + 1e-9)).all(axis=1)
     places, ends = corners[is_shown, :, across].mean(axis=1), points.beyond_as_infinite().reshape(-1, 2, 2)[is_shown]
     scale = points.scales[across]
-    if scale and len({*places.round()} & _chosen_places(scale)) == len(places):  # grouped bars stand beside their tick
+    if scale and len({*places.round()} & _named_places(scale)) == len(places):  # grouped bars stand beside their tick
         places = places.round()
-    colours = np.array([bar.get_facecolor() for bar in drawn])[is_shown]
+    colours, edges = np.array([(bar.get_facecolor(), bar.get_edgecolor()) for bar in drawn])[is_shown].swapaxes(0, 1)
     return "bars", [
         *points.along(across, "place", places),
         *points.along(along, "base", ends[:, 0, along]),
         *points.along(along, "end", ends[:, 1, along]),
         *_if_varied("width", np.diff(corners[is_shown, :, across]).ravel()),
         *_if_varied_colours("colour", colours, numbering),
+        *_if_varied_colours("edge colour", edges, numbering),
     ]
 
 
-def _chosen_places(scale: Scale) -> set[float]:
+def _named_places(scale: Scale) -> set[float]:
     is_chosen = type(scale.axis.get_major_locator()).__name__ in ("FixedLocator", "StrCategoryLocator")
-    return {*scale.axis.get_majorticklocs()} if is_chosen else set()
+    has_names = type(scale.axis.get_major_formatter()).__name__ != "ScalarFormatter"
+    return {*scale.axis.get_majorticklocs()} if is_chosen and has_names else set()
 
 
 def of_patch(patch: Any, view: View) -> Marks:
@@ -66,7 +68,7 @@ def of_patch(patch: Any, view: View) -> Marks:
     if is_stand_in or isinstance(patch, patches.Shadow):
         return "shape", []
     if hasattr(patch, "_segment3d"):
-        return "shape", in_space(patch.axes, patch._segment3d)
+        return "shape", in_space(patch, patch._segment3d)
     if isinstance(patch, patches.ConnectionPatch):
         return "arrow", _connection(patch)
     transform = patch.get_data_transform()
@@ -113,7 +115,7 @@ def _corners(paths: Sequence[Any]) -> tuple[Any, Any]:
 def of_collection(collection: Any, view: View, numbering: Numbering) -> Marks:
     if found := _collection_in_space(collection):
         kind, corners = found
-        columns = in_space(collection.axes, corners) + _if_varied("size", getattr(collection, "_sizes3d", []))
+        columns = in_space(collection, corners) + _if_varied("size", getattr(collection, "_sizes3d", []))
         colours = collections.Collection.get_facecolor(collection) if kind == "points" else []  # before they are shaded
         return kind, columns + (_colour_scale(collection) or _if_varied_colours("colour", colours, numbering))
     if isinstance(collection, collections.QuadMesh):
@@ -167,7 +169,10 @@ def _shapes(collection: Any, count: int, items: Any) -> list[Column]:
         return [column(name, each(getattr(collection, name)), step=1) for name in "uv"]
     if isinstance(collection, collections.EllipseCollection):
         return [column(name, each(getattr(collection, f"get_{name}s")())) for name in ("width", "height", "angle")]
-    return _if_varied("size", each(sizes_in(collection))) + _if_varied("marker", each(markers_in(collection)))
+    widths = np.sqrt(each(sizes_in(collection)))  # in points
+    return [column("size", widths, step=0.1)] * bool(_if_varied("", widths)) + _if_varied(
+        "marker", each(markers_in(collection))
+    )
 
 
 def sizes_in(collection: Any) -> Any:
@@ -189,9 +194,16 @@ def _collection_in_space(collection: Any) -> tuple[str, Any] | None:
     return ("surface", collection._faces) if hasattr(collection, "_faces") else None
 
 
-def in_space(axes: Any, corners: Any) -> list[Column]:
-    along = zip("xyz", as_floats(corners).reshape(-1, 3).T, strict=True)
-    return [each for name, values in along for each in Scale(getattr(axes, f"{name}axis")).columns(name, values)]
+def in_space(artist: Any, corners: Any) -> list[Column]:
+    scales, points = [Scale(getattr(artist.axes, f"{name}axis")) for name in "xyz"], as_floats(corners).reshape(-1, 3)
+    if getattr(artist, "_axlim_clip", False):
+        low, high = np.transpose([scale.limits for scale in scales])
+        points = points[((low <= points) & (points <= high)).all(axis=1)]
+    return [
+        each
+        for name, scale, values in zip("xyz", scales, points.T, strict=True)
+        for each in scale.columns(name, values)
+    ]
 
 
 def _mesh(mesh: Any, view: View) -> list[Column]:
@@ -254,7 +266,10 @@ def _thinned(pixels: Any) -> Any:
     for axis in (0, 1):
         if (side := math.ceil(pixels.shape[axis] / _MOST_PIXELS_ACROSS)) > 1:
             starts = np.arange(0, pixels.shape[axis], side)
-            pixels = np.add.reduceat(np.nan_to_num(pixels, nan=-1), starts, axis, dtype=float) / side
+            weights = (1 + np.arange(pixels.shape[axis]) % side / side).reshape(-1, *[1] * (pixels.ndim - axis - 1))
+            pixels = (
+                np.add.reduceat(np.nan_to_num(pixels, nan=-1) * weights.astype(np.float32), starts, axis, float) / side
+            )
     return pixels
 
 
@@ -283,8 +298,8 @@ def _if_varied(name: str, values: Any) -> list[Column]:
 def _if_varied_colours(name: str, colours: Any, numbering: Numbering) -> list[Column]:
     if len(colours) < 2 or (colours == colours[0]).all():
         return []
-    distinct, which = np.unique(colours[:, :3], axis=0, return_inverse=True)
-    numbers = [column(name, np.array(numbering(distinct))[which], step=0)] if len(distinct) > 1 else []
+    distinct, first, which = np.unique(colours[:, :3], axis=0, return_index=True, return_inverse=True)
+    numbers = [column(name, np.array(numbering(distinct, first))[which], step=0)] if len(distinct) > 1 else []
     return numbers + _if_varied(f"{name}'s alpha", colours[:, 3])
 
 

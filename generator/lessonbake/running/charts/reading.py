@@ -142,9 +142,11 @@ class _Panel:
         own_labels = {str(each.get_label()) for each in (*artists, *containers) if _is_labelled(each)}
         names = {colour: name for colour, name in names_by_colour(legends, own_labels).items() if name in entries}
 
-        def numbering(distinct: Any) -> list[int]:
-            return [self._number_of(solid(colour), [*names]) for colour in distinct]
+        def numbering(distinct: Any, first: Any) -> list[int]:
+            return [self._number_of(solid(colour), [*names], at) for colour, at in zip(distinct, first, strict=True)]
 
+        pairs = [pair for legend in legends for pair in zip(legend.legend_handles, legend.get_texts(), strict=False)]
+        strokes = {_stroke_of(handle): text.get_text() for handle, text in pairs if isinstance(handle, Line2D)}
         for artist in artists:
             whole = wholes.get(artist, artist)
             if hasattr(whole, "datavalues") and owner.name != "3d":
@@ -159,8 +161,11 @@ class _Panel:
             else:
                 continue
             label = next((each for each in map(str, (artist.get_label(), whole.get_label())) if each in entries), "")
-            if self._add(kind, columns, label or (names.get(colour_of(artist), "") if names and columns else "")):
+            if entries and columns and not label:
+                label = names.get(colour_of(artist)) or strokes.get(_stroke_of(artist), "")
+            if self._add(kind, columns, label if label in entries else ""):
                 self._artists.append(artist)
+                self._add_words("named in the legend", *[self._typed.result_in(label, "legend")] * (label in entries))
         if self._notes:
             points = self._view.place(owner, self._notes, owner.transData)
             self._add("notes", points.columns(points.values))
@@ -223,7 +228,7 @@ class _Panel:
         if not (is_legible(text) or has_arrow) or (isinstance(text, Annotation) and not self._points_into_view(text)):
             return "", []
         if hasattr(text, "get_position_3d"):
-            self._add("note", marks.in_space(self._owner, text.get_position_3d()))
+            self._add("note", marks.in_space(text, text.get_position_3d()))
         elif self._view.scales and not (has_arrow and is_legible(text)):  # then the arrow says where it belongs
             is_annotation, place = isinstance(text, Annotation), text.get_unitless_position()
             if (text.anncoords == "data") if is_annotation else text.get_transform() is self._owner.transData:
@@ -239,13 +244,32 @@ class _Panel:
         return "", []
 
     def _read_looks(self) -> None:
-        """Those that the program works out. Shapes of several colours that nobody typed were coloured by a library."""
+        """Those that the program works out; or that a library does, as for the boxes of a tree."""
         looks = self._typed.worked_out - {"ticks", "limits"}
-        shapes = {colour_of(each) for each in self._artists if isinstance(each, Patch) and not each.sticky_edges.y}
-        if len({colour for colour in shapes if colour and self._name_of(colour).startswith("#")}) > 1:
+        boxes = {colour_of(each) for each in self._artists if isinstance(each, FancyBboxPatch)}
+        if len({colour for colour in boxes if colour and self._name_of(colour).startswith("#")}) > 1:
             looks = looks | {"color"}
+        if "color" in self._typed.worked_out and self._view.scales:
+            self._add_words("coloured", *self._coloured_frame())
         for look in sorted(looks):
             self._add_words(look, *(self._look_of(artist, look) for artist in self._artists))
+
+    def _coloured_frame(self) -> Iterator[str]:
+        """The parts around the data that are not as the style has them."""
+        owner = self._owner
+        style: Any = matplotlib.rcParams
+        parts = [("ground", owner.get_facecolor(), "axes.facecolor"), ("title", owner.title.get_color(), "text.color")]
+        parts += [(side, spine.get_edgecolor(), "axes.edgecolor") for side, spine in owner.spines.items()]
+        for name, scale in zip("xy", self._view.scales, strict=True):
+            parts.append((f"{name} label", scale.axis.label.get_color(), "axes.labelcolor"))
+            drawn = scale.ticks()
+            labels = (tick.label1 for tick in scale.axis.majorTicks if tick.get_loc() in drawn)
+            parts += [(label.get_text(), label.get_color(), f"{name}tick.color") for label in labels]
+        own = (
+            (part, solid(colors.to_rgb(colour)), solid(colors.to_rgb(style[usual]))) for part, colour, usual in parts
+        )
+        for part, colour, usual_colour in own:
+            yield from (part, self._name_of(colour)) if colour != usual_colour else ()
 
     def _look_of(self, artist: Any, look: str) -> str:
         if look == "color":
@@ -255,11 +279,13 @@ class _Panel:
             colour = solid(colors.to_rgb(artist.get_color())) if isinstance(artist, Text) else colour_of(artist)
             return self._name_of(colour) if colour and not has_many else ""
         if isinstance(artist, PathCollection) and look in ("marker", "markersize"):
-            value = marks.markers_in(artist) if look == "marker" else marks.sizes_in(artist)
+            value: Any = marks.markers_in(artist) if look == "marker" else marks.sizes_in(artist)
         else:
             value = getattr(artist, f"get_{look}", type(None))()
+        if isinstance(artist, Collection) and look == "linestyle":
+            value = [" ".join(f"{length:.3g}" for length in dashes or ()) for _, dashes in value]
         if isinstance(value, np.ndarray | list) and look != "markevery":
-            value = value[0] if len(value) == 1 else None  # several are a column of the series
+            value = value[0] if len({*map(str, value)}) == 1 else None  # if they differ, they are a column
         return (
             "" if value is None else f"{value:.3g}" if isinstance(value, float) else str(getattr(value, "name", value))
         )
@@ -275,13 +301,22 @@ class _Panel:
         texts = (text for text in sorted(self._typed.strings) if len(text) < 25 and colors.is_color_like(text))
         return {solid(colors.to_rgb(text)): text for text in texts}
 
-    def _number_of(self, colour: Colour, in_legend: list[Any]) -> int:
-        """Its place in a legend or in the style's cycle, which a new palette keeps; or else the colour itself."""
+    def _number_of(self, colour: Colour, in_legend: list[Any], first: int) -> int:
+        """Its place in a legend, a typed list or the style's cycle, which a new palette keeps; or else the colour."""
         if colour in in_legend:
             return in_legend.index(colour) + 1
+        if colour in self._spellings and not ("color" in self._typed.worked_out or self._typed.has_hue):
+            return -1 - first
         if found := re.fullmatch(r"C(\d+)", self._spellings.get(colour) or self._name_of(colour)):
             return 100 + int(found[1])
         return 1000 + round(997 * colour[0] + 1999 * colour[1] + 4001 * colour[2])
+
+
+def _stroke_of(artist: Any) -> object:
+    """What tells lines of one colour apart."""
+    if isinstance(artist, Line2D):
+        return colour_of(artist), artist.get_linestyle(), str(artist.get_marker())
+    return None
 
 
 def _is_labelled(artist: Any) -> bool:

@@ -17,7 +17,7 @@ _LABELLED_BY = {
     "title": re.compile(r"(set_|sup)?titles?"),
     "label": re.compile(r"(set_|sup)?[xyz]?label|set_axis_labels"),
     "legend": re.compile(r"legend|labels?"),
-    "note": re.compile(r"(fig)?text(2D)?|annotate"),
+    "note": re.compile(r"(fig)?text(2D)?|annotate|fmt|autopct"),
 }
 # Likewise for each look, by the name that matplotlib's `get_` methods give it.
 _SET_BY = {
@@ -27,11 +27,12 @@ _SET_BY = {
     "linewidth": re.compile(r"(set_)?(linewidths?|lw)"),
     "markersize": re.compile(r"(set_)?(markersize|ms|s|sizes)"),
     "fontweight": re.compile(r"(set_)?(font)?weight"),
-    **{name: re.compile(f"(set_)?{name}") for name in ("alpha", "cmap", "hatch", "markevery")},
+    **{name: re.compile(f"(set_)?{name}") for name in ("alpha", "cmap", "fontsize", "hatch", "markevery")},
     "ticks": re.compile(r"(set_)?[xyz]?ticks"),
     "limits": re.compile(r"(set_)?[xyzr]lim|axis"),
 }
 _LIBRARIES = {"cm", "math", "matplotlib", "mpl", "np", "numpy", "plt", "range", "sns"}
+_TAKE_TEMPLATES = ("set_titles", "fmt", "autopct")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0-9.]*[a-zA-Z]")
 
 
@@ -40,6 +41,8 @@ class Typed:
     labels: dict[str, list[list[str]]] = field(default_factory=dict)  # by kind; values go between each one's parts
     strings: set[str] = field(default_factory=set)  # every one in the code
     worked_out: set[str] = field(default_factory=set)  # the looks that some call takes from a value, or under an `if`
+    chosen: set[str] = field(default_factory=set)  # likewise, the kinds of label whose place is a result
+    has_hue: bool = False  # so a library chooses among colours, even typed ones, by the data
 
     def result_in(self, text: str, kind: str) -> str:
         """The text without the words that were typed for it: "forest" of `f"Best: {name}"`."""
@@ -47,7 +50,7 @@ class Typed:
             if all(part in text for part in parts) and (
                 found := re.fullmatch("(.*?)".join(map(re.escape, parts)), text, re.DOTALL)
             ):
-                return " … ".join(found.groups())
+                return " … ".join(found.groups()) or "…" * (kind in self.chosen)
         return text
 
 
@@ -64,20 +67,24 @@ def _typed_in(sources: tuple[str | bytes, ...]) -> Typed:
             tree.body += ast.parse(source).body
     nodes = list(ast.walk(tree))
     typed.strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-    constants = _constants(tree, nodes)
-    for call, is_conditional in _calls(tree):
-        function = getattr(call.func, "attr", getattr(call.func, "id", ""))
-        picks_one = function.startswith("set_") and _is_of_one_item(call.func, constants)
-        arguments = [(function, each) for each in call.args] + [(each.arg or "", each.value) for each in call.keywords]
-        for name, value in arguments:
-            if name == "plot" and isinstance(value, ast.IfExp):  # as in `"r--" if late else "g"`
-                name = "fmt"
-            if (looks := _looks_set_by(name)) and (is_conditional or picks_one or not _is_fixed(value, constants)):
-                typed.worked_out |= looks
-            for kind in () if is_conditional else _labels_set_by(name):
-                items = value.elts if isinstance(value, ast.List | ast.Tuple) else [value]
-                wordings = (parts for parts in map(_parts, items) if re.search(r"[^\W\d]", "".join(parts)))
-                typed.labels.setdefault(kind, []).extend(wordings)
+    constants, values = _constants(tree, nodes), _values(nodes)
+    for name, value, is_chosen in _arguments(tree, constants):
+        own = values.get(value.id, []) if isinstance(value, ast.Name) else []
+        if name == "plot" and any(map(_is_choice_of_text, [value, *own])):  # as in `"r--" if late else "g"`
+            name = "fmt"
+        if (looks := _looks_set_by(name)) and (is_chosen or not _is_fixed(value, constants)):
+            typed.worked_out |= looks
+        if name == "style_order":  # by which seaborn gives each group its own, whatever other groups there are
+            typed.worked_out |= {"marker", "linestyle"}
+        typed.has_hue |= name == "hue"
+        if len(own) == 1 and isinstance(own[0], ast.JoinedStr):
+            value = own[0]
+        for kind in _labels_set_by(name):
+            typed.chosen.update([kind] * is_chosen)
+            for item in () if is_chosen and isinstance(value, ast.Constant) else getattr(value, "elts", [value]):
+                parts = _PLACEHOLDER.split(_parts(item)[0]) if name in _TAKE_TEMPLATES else _parts(item)
+                if re.search(r"[^\W\d]", "".join(parts)) and (len(parts) > 1 or not is_chosen):
+                    typed.labels.setdefault(kind, []).append(parts)
     return typed
 
 
@@ -91,16 +98,36 @@ def _labels_set_by(name: str) -> list[str]:
     return [kind for kind, names in _LABELLED_BY.items() if names.fullmatch(name)]
 
 
-def _calls(tree: ast.Module) -> Iterator[tuple[ast.Call, bool]]:
-    """Each with whether it is made only on some condition."""
+def _arguments(tree: ast.Module, constants: set[str]) -> Iterator[tuple[str, ast.expr, bool]]:
+    """Each with its keyword or else its function's name, and whether a value chooses if or where it applies."""
     waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
     while waiting:
-        node, is_conditional = waiting.pop()
+        node, is_chosen = waiting.pop()
         if isinstance(node, ast.Call):
-            yield node, is_conditional
+            function = getattr(node.func, "attr", getattr(node.func, "id", ""))
+            is_own = is_chosen or (function.startswith("set") and _is_of_one_item(node.func, constants))
+            yield from ((function, value, is_own) for value in node.args)
+            yield from ((keyword.arg or "", keyword.value, is_own) for keyword in node.keywords)
+        elif isinstance(node, ast.Dict):  # which may be given as `**style`
+            keys = (str(getattr(key, "value", "")) for key in node.keys)
+            yield from ((key, value, is_chosen) for key, value in zip(keys, node.values, strict=True))
         is_choice = isinstance(node, ast.If | ast.IfExp) and "__name__" not in _names(node.test)
-        is_conditional |= is_choice or isinstance(node, ast.Match)
-        waiting += [(child, is_conditional) for child in ast.iter_child_nodes(node)]
+        may_skip = isinstance(node, ast.For) and any(isinstance(each, ast.Continue) for each in ast.walk(node))
+        is_chosen |= is_choice or may_skip or isinstance(node, ast.Match)
+        waiting += [(child, is_chosen) for child in ast.iter_child_nodes(node)]
+
+
+def _values(nodes: list[ast.AST]) -> dict[str, list[ast.expr]]:
+    """All that is assigned to each name."""
+    values: dict[str, list[ast.expr]] = {}
+    for node in nodes:
+        if isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
+            values.setdefault(name.id, []).append(node.value)
+    return values
+
+
+def _is_choice_of_text(value: ast.expr) -> bool:
+    return isinstance(value, ast.IfExp) and isinstance(getattr(value.body, "value", None), str)
 
 
 def _constants(tree: ast.Module, nodes: list[ast.AST]) -> set[str]:

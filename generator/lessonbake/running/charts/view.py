@@ -6,6 +6,7 @@ from array import array
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_rgba
 from matplotlib.transforms import AffineDeltaTransform
 
 from lessonbake.messages.outputs import Column
@@ -25,8 +26,31 @@ def as_floats(values: Any) -> Any:
 
 
 def is_legible(text: Any) -> bool:
-    is_clear = text.get_alpha() == 0 or str(text.get_color()).lower() == "none"
-    return bool(text.get_visible() and not is_clear and text.get_size() > 1 and text.get_text().strip())
+    if not (text.get_visible() and text.get_size() > 1 and text.get_text().strip()):
+        return False
+    *colour, alpha = to_rgba(text.get_color(), text.get_alpha())
+    figure = text.get_figure(root=True)
+    is_as_ground = figure is not None and tuple(colour) == figure.get_facecolor()[:3]
+    return alpha > 0 and not (is_as_ground and not _has_backing(text))
+
+
+def _has_backing(text: Any) -> bool:
+    """Whether anything but the figure's own ground may lie behind it."""
+    if text.get_bbox_patch() or text.get_path_effects():
+        return True
+    place = text.get_transform().transform(text.get_unitless_position())
+    panels = [axes for axes in text.get_figure(root=True).axes if axes.bbox.padded(-1).contains(*place)]
+    return any(
+        axes.images
+        or axes.collections
+        or axes.tables
+        or (axes.axison and axes.get_frame_on() and axes.get_facecolor() != axes.figure.get_facecolor())
+        or any(line.get_marker() != "None" for line in axes.lines)
+        or any(
+            patch.contains_points([place, place + 1], radius=0).any() or hasattr(text, "xy") for patch in axes.patches
+        )
+        for axes in panels
+    )
 
 
 class Scale:
@@ -38,6 +62,8 @@ class Scale:
         self._ends = self._transform.transform(self.limits)
 
     def shares(self, values: Any) -> Any:
+        if self.axis.axis_name == "theta":  # which comes round again
+            values = (values - self.limits[0] + _ON_THE_EDGE) % math.tau + self.limits[0] - _ON_THE_EDGE
         return (self._transform.transform(values) - self._ends[0]) / (self._ends[1] - self._ends[0])
 
     def values(self, shares: Any) -> Any:
@@ -101,7 +127,8 @@ class View:
             points = np.where(is_data, points, (transform - frame).transform(points).round(12))
         scales = [self.scales[index] if is_data[index] else None for index in (0, 1)]
         kind = getattr(owner, "name", "") if artist.get_clip_on() else ""
-        return Points(points, scales, crops=(kind == "rectilinear", kind in ("rectilinear", "polar")))
+        is_sector = kind == "polar" and np.ptp(self.scales[0].limits) < math.tau - _ON_THE_EDGE
+        return Points(points, scales, crops=(kind == "rectilinear" or is_sector, kind in ("rectilinear", "polar")))
 
 
 class Points:

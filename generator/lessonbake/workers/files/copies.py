@@ -42,6 +42,15 @@ class Copy:
         self._lay(self._places.mirror)
         self._is_new_survey = False
 
+    def made_above(self) -> str | None:
+        """The real path of something that the last program made above the project, where it found nothing."""
+        changed = (path for path in self._above if signature(path) != self.laid.get(path))
+        for folder in (path for path in changed if self._places.why_missing(self._places.real_of(path))):
+            os.chmod(folder, 0o700)
+            for name in sorted(set(os.listdir(folder)) - self._above[folder]):
+                return self._places.real_of(os.path.join(folder, name))
+        return None
+
     def changed_files(self, folder: str) -> Iterator[str]:
         return (path for path in files_under(folder) if signature(path) != self.laid.get(path))
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from lessonbake.running import errors
 from lessonbake.workers.files.listings import tidy_listings
-from lessonbake.workers.files.places import Places, is_within
+from lessonbake.workers.files.places import Places, is_within, to_share
 from lessonbake.workers.files.renames import allow_renames
 from lessonbake.workers.inputs import observe
 from lessonbake.workers.wrapping import LOOKS, looking_away, wrap
@@ -109,11 +109,7 @@ class Guard:
             return  # then "not there" is the truth
         if event == "look" and _is_wording_advice():
             return
-        from_content = os.path.relpath(real, places.content).replace(os.sep, "/")
-        advice = (
-            f"To let programs use the real thing, which they can then change, add `shared: [{from_content}]`"
-            " to site.yaml."
-        )
+        advice = to_share(os.path.relpath(real, places.content).replace(os.sep, "/"))
         if not os.path.lexists(real):
             advice = "A program runs in its page's folder, so paths start from there."
         elif is_within(places.content, real):

@@ -34,6 +34,12 @@ def is_hidden(name: str, is_at_top: bool, is_in_content: bool) -> bool:
     return name == "__pycache__" or ((is_at_top or is_in_content) and is_clutter(name))
 
 
+def to_share(from_content: str) -> str:
+    return (
+        f"To let programs use the real thing, which they can then change, add `shared: [{from_content}]` to site.yaml."
+    )
+
+
 def holds_packages(folder: str) -> bool:
     """Such a folder is huge, and differs from machine to machine, so the copy does without it."""
     marks = (os.path.join(folder, name) for name in ("pyvenv.cfg", "conda-meta"))

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Self
 
 from lessonbake.layout import CONTENT
+from lessonbake.messages.results import Failure
 from lessonbake.signatures import Signature, signature
 from lessonbake.workers.files import mounts
 from lessonbake.workers.files.copies import Copy, remove
 from lessonbake.workers.files.overlays import Overlays, can_overlay
-from lessonbake.workers.files.places import TEMPORARY, Places, is_within
+from lessonbake.workers.files.places import TEMPORARY, Places, is_within, to_share
 from lessonbake.workers.files.survey import Survey
 
 
@@ -69,6 +70,13 @@ class Scratch:
         else:
             found = self._copy.changed_files(content) if self._may_be_changed() else iter(())
         return ((Path(path).relative_to(content).as_posix(), Path(path)) for path in sorted(found))
+
+    def trespass(self) -> Failure | None:
+        """Compiled code and child processes pass the guard by, and take a file above the project for a new one."""
+        if not (real := self._copy.made_above()):
+            return None
+        path = os.path.relpath(real, self.places.content).replace(os.sep, "/")
+        return Failure("stopped", f"this program opened `{path}`, which is outside the project", to_share(path))
 
     def _may_be_changed(self) -> bool:
         if self._overlays.are_changed() if self._overlays else self.is_touched:

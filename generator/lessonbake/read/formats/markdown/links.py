@@ -75,7 +75,7 @@ def _inline(found: re.Match[str], bang: str, is_index: bool) -> str | None:
     is_call = is_index and not re.search(r"\.md\b|://", address)
     if is_call or not (_ADDRESS.fullmatch(address) or address.startswith("{{") or (bang and "." in address)):
         return None
-    title = title and f' "{title}"'
+    title = title and ' "{}"'.format(title.replace('"', '\\"'))
     return f"{bang}[{words}]({_spelt(address)}{title})"
 
 
