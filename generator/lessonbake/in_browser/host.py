@@ -18,6 +18,7 @@ from lessonbake.messages.outputs import Output, Text, Traceback
 from lessonbake.messages.printed import as_on_screen
 from lessonbake.messages.results import Answer, Result
 from lessonbake.messages.transcript import Transcript
+from lessonbake.running.imports import when_imported
 from lessonbake.running.program import RunningProgram
 from lessonbake.running.program_file import ProgramFile
 
@@ -84,9 +85,15 @@ class _Host:
         self._is_waiting = False
 
     def run(self) -> Result | None:
+        when_imported("numpy.random", self._widen_integers)
         self._begin_block()
         RunningProgram(self._job, self._source, self).run()
         return None if self._is_waiting else self._transcript.result()
+
+    def _widen_integers(self, _: object) -> None:
+        from lessonbake.in_browser.integers import widen_for
+
+        widen_for(self._source.is_authors)
 
     @property
     def _is_seen(self) -> bool:
