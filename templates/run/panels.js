@@ -74,6 +74,13 @@ export function markPanel(block, { mark: { outcome, feedback, advice, frames }, 
   return panel("failed", say("Not yet"), sentence(feedback), ...details);
 }
 
+export function differsPanel() {
+  const words = say(
+    "You changed nothing, but your browser's Python gives other results. The text of the page still describes the published run.",
+  );
+  return panel("differs", say("This differs from what was published"), sentence(words));
+}
+
 /**
  * @param {string} suggestion
  * @param {(line: string) => void} onLine

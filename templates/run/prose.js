@@ -35,6 +35,8 @@ export class Prose {
   #quotes;
   /** @type {(() => string)[]} Each gives the tab's title, from the quotes as they stand. */
   #titles = [];
+  /** @type {Set<Quote>} Those that this browser got wrong from the published program. They never follow a run. */
+  #mistaken = new Set();
 
   /** @param {Page} page */
   constructor(page) {
@@ -85,8 +87,8 @@ export class Prose {
   }
 
   /**
-   * What to ask Python along with a run of the program. `showAnswers` takes the replies, but for those that rest on
-   * another program that has been run or reset since.
+   * What to ask Python along with a run of the program. `takeAnswers` shows the replies, but for those that rest on
+   * another program that has been run or reset since. Where nothing is edited, it only says whether they are as published.
    *
    * @param {Program} program
    * @param {boolean} isEdited
@@ -99,24 +101,33 @@ export class Prose {
     /** @type {Record<string, object>} */
     const quotes = {};
     const packages = [];
+    /** @type {Set<Quote>} */
+    const unedited = new Set();
     for (const [number, quote] of this.#dependingOn(program)) {
       const others = othersOf(quote);
       const runs = others.flatMap((other) => other.editedRun ?? []);
-      if (!quote.live || !(isEdited || runs.length) || !runs.every((run) => run.isFinished)) continue;
+      if (!quote.live) continue;
+      if (!isEdited && quote.is_direct) unedited.add(quote);
+      else if (!(isEdited || runs.length) || !runs.every((run) => run.isFinished)) continue;
       quotes[number] = quote.live;
       packages.push(...quote.packages, ...others.flatMap((other) => other.data.packages));
       for (const other of others) runsNow.set(other, other.editedRun);
     }
-    /** @param {Answers} reply */
-    const showAnswers = ({ answers }) => {
-      for (const [number, answer] of Object.entries(answers)) {
-        const quote = this.#quotes[Number(number)];
+    /** @type {(reply: Answers, mayShow: boolean) => boolean} */
+    const takeAnswers = ({ answers }, mayShow) => {
+      const given = Object.entries(answers).map(([number, answer]) => ({ quote: this.#quotes[+number], answer }));
+      const wrong = given.filter(({ quote, answer }) => unedited.has(quote) && !isAsPublished(quote, answer));
+      for (const { quote } of wrong) this.#mistaken.add(quote);
+      if (wrong.length || !mayShow) return false;
+      for (const { quote, answer } of given) {
+        if (!answer || unedited.has(quote) || this.#mistaken.has(quote)) continue;
         const isCurrent = othersOf(quote).every((other) => runsNow.get(other) === other.editedRun);
-        if (answer && isCurrent) show(quote, answer.type === "claim" && !answer.holds ? "false" : "live", answer);
+        if (isCurrent) show(quote, answer.type === "claim" && !answer.holds ? "false" : "live", answer);
       }
       this.#showTitle();
+      return true;
     };
-    return { quotes, packages, showAnswers };
+    return { quotes, packages, takeAnswers };
   }
 
   /**
@@ -156,6 +167,9 @@ const numbersIn = (words = "") => words.split(" ").map((word) => Number.parseInt
 
 /** @param {Quote} quote */
 const textOf = ({ answer, text }) => (answer?.type === "quote" ? answer.text : (text ?? ""));
+
+/** @type {(quote: Quote, answer: Quote["answer"]) => boolean} */
+const isAsPublished = ({ text }, answer) => (answer?.type === "claim" ? answer.holds : answer?.text === text);
 
 /** @param {Quote} quote */
 const isDifferent = (quote) => quote.text !== null && textOf(quote) !== quote.text;

@@ -1,6 +1,6 @@
 // One press of Run or Check, from asking Python to showing all that it says.
 import { element, say } from "./dom.js";
-import { errorPanel, inputForm, markPanel } from "./panels.js";
+import { differsPanel, errorPanel, inputForm, markPanel } from "./panels.js";
 import { Interrupted } from "./python.js";
 import { showProgress, update } from "./saved.js";
 
@@ -37,10 +37,11 @@ export class Run {
   /** @type {[text: string, tone?: Tone] | null} */
   #lastStatus = null;
   #isStopped = false;
+  #differs = false; // from what was published, though the reader has changed nothing
   #timer = 0;
   #done = Promise.resolve();
-  /** @type {(reply: Answers) => void} */
-  #showAnswers = () => {};
+  /** @type {(reply: Answers, mayShow: boolean) => boolean} */
+  #takeAnswers = () => true;
   #giveUp = () => {};
 
   /**
@@ -104,6 +105,7 @@ export class Run {
   }
 
   #finished() {
+    if (this.#differs) return say("Finished, but the results differ from the published ones.");
     const { seed } = this.#edit;
     const which = say(this.#pressed.hasRobot ? "This is robot {seed}." : "This is seed {seed}.", { seed });
     return say("Finished.") + (seed === this.program.data.job.seed ? "" : ` ${which}`);
@@ -124,8 +126,8 @@ export class Run {
     const common = { packages: program.data.packages, prefix: `_run${++runs}-`, csv_label: say("Chart data (CSV)") };
     if (task) return { ...common, type: this.#isCheck ? "check task" : "run task", task, edit };
     this.#editedRun = program.isAsPublished(edit) ? null : { edit: structuredClone(edit), isFinished: false };
-    const { quotes, packages, showAnswers } = page.prose.quotesFor(program, this.#editedRun !== null);
-    this.#showAnswers = showAnswers;
+    const { quotes, packages, takeAnswers } = page.prose.quotesFor(program, this.#editedRun !== null);
+    this.#takeAnswers = takeAnswers;
     return {
       ...common,
       type: "run program",
@@ -163,7 +165,9 @@ export class Run {
       case "ended":
         return this.#end();
       case "quotes":
-        return this.#showAnswers(news);
+        return this.#takeAnswers(news, !this.#differs) || this.#disagree(this.#pressed);
+      case "differs":
+        return this.#disagree(this.program.blockAt(news.block) ?? this.#pressed);
       default:
         throw new Error(`A run has no use for ${/** @satisfies {"result"} */ (news.type)}`);
     }
@@ -194,8 +198,14 @@ export class Run {
     const { program } = this;
     clearTimeout(this.#timer);
     if (this.#editedRun) this.#editedRun.isFinished = true;
-    else if (!program.task) for (const block of program.blocks) block.outputs.describeAsPublished();
+    else if (!program.task && !this.#differs) for (const block of program.blocks) block.outputs.describeAsPublished();
     if (!this.#isCheck) this.#restoreUnreached();
+  }
+
+  /** @param {Block} block The first that shows it. */
+  #disagree(block) {
+    if (!this.#differs) block.outputs.prepend(differsPanel());
+    this.#differs = true;
   }
 
   /** Blocks that the run did not reach go back to what was published, and say so. */

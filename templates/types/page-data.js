@@ -24,7 +24,10 @@
 /**
  * A job has more fields than these, which only Python reads. It has a step for each block.
  *
- * @typedef {{ job: Job, name: string | null, packages: string[], volatile: boolean }} ProgramData
+ * @typedef {{
+ *   job: Job, name: string | null, packages: string[], volatile: boolean, figures: (Figures | null)[],
+ * }} ProgramData
+ * @typedef {{ words: string, sums: number[] }} Figures
  * @typedef {{
  *   job: Job, name: string, packages: string[], mark: string, solutions: [number, Record<string, string>][],
  * }} TaskData
@@ -40,10 +43,11 @@
 
 /**
  * A claim has no `text`. A source whose code is hidden has neither a name nor an address. Only Python reads `live`.
+ * A quote `is_direct` if the run that the reader sees can answer it, with no other.
  *
  * @typedef {{
  *   text: string | null, expression: string, sources: SourceLink[], programs: number[], live: LiveQuote | null,
- *   packages: string[],
+ *   is_direct: boolean, packages: string[],
  * }} QuoteData
  * @typedef {{ name?: string | null, href?: string }} SourceLink
  * @typedef {object} LiveQuote

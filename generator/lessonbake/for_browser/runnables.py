@@ -1,18 +1,20 @@
 """Which of a page's programs and tasks a reader can run, as the data that the browser gets."""
 
 import base64
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 import msgspec
 
+from lessonbake.baking.exhibits import Exhibit
 from lessonbake.baking.gather import BakedPage
-from lessonbake.document.code import Place
+from lessonbake.document.code import Block, Place
 from lessonbake.for_browser.files import PYTHON, RUNTIME, BrowserFiles, BrowserUse
 from lessonbake.for_browser.needs import Needs, NeedsFinder, without_hidden_end
 from lessonbake.for_browser.packages import Hosted, Packages
 from lessonbake.for_browser.pins import CDN
-from lessonbake.in_browser.page import Json, ProgramData, TaskData
+from lessonbake.in_browser.agreement import figures_of
+from lessonbake.in_browser.page import Figures, Json, ProgramData, TaskData
 from lessonbake.messages.job import Job
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.model import Page, Site, Task
@@ -86,6 +88,7 @@ def runnables_of(
                 "name": program.name,
                 "packages": sorted(needs.packages),
                 "volatile": any(block.options.volatile for block in blocks),
+                "figures": [_figures(block, baked.exhibits[Place(index, at)]) for at, block in enumerate(blocks)],
             }
     for index, task in enumerate(page.tasks):
         if task.browser == "off" or not (proof := baked.proofs.get(task)):
@@ -99,6 +102,12 @@ def runnables_of(
         if accept(needs):
             runnables.tasks[index] = _task_data(task, proof.job, proof.solutions, needs)
     return runnables
+
+
+def _figures(block: Block, exhibits: Iterable[Exhibit]) -> Figures | None:
+    if block.options.volatile or block.options.quiet or block.options.code == "hide":
+        return None
+    return figures_of([output for exhibit in exhibits for output in exhibit.outputs])
 
 
 def as_json(job: Job) -> Json:

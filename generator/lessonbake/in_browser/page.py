@@ -10,11 +10,19 @@ Json = dict[str, Any]
 Swaps = list[list[str]]  # each a name and a literal
 
 
+class Figures(TypedDict):
+    """Enough of what a block showed to tell whether it shows the same again."""
+
+    words: str  # a digest
+    sums: list[float]  # of its charts
+
+
 class ProgramData(TypedDict):
     job: Json  # its shown blocks, with no quotes
     name: str | None
     packages: list[str]
     volatile: bool
+    figures: list[Figures | None]  # by block; None where they may vary, or were not shown
 
 
 class TaskData(TypedDict):

@@ -3,12 +3,15 @@
 import importlib.util
 import json
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from lessonbake.in_browser.agreement import first_difference
 from lessonbake.in_browser.host import Bridge, Interpreter, as_text
 from lessonbake.in_browser.messages import Marked, Request, RunProgram, TimeLimit
-from lessonbake.in_browser.page import Edit, ProgramData, TaskData, bytes_from, job_from
+from lessonbake.in_browser.page import Edit, Figures, ProgramData, TaskData, bytes_from, job_from
+from lessonbake.in_browser.prose import LiveProse
 from lessonbake.messages.job import Job, Marking
 from lessonbake.messages.results import Result
 from lessonbake.running import simulators
@@ -66,9 +69,14 @@ def _edited(published: ProgramData | TaskData, edit: Edit | None) -> Job:
     return replace(job, blocks=tuple(blocks), seed=edit["seed"])
 
 
-def _run_shown(python: Interpreter, job: Job, limit: TimeLimit | None = None) -> Result | None:
+def _run_shown(
+    python: Interpreter, job: Job, limit: TimeLimit | None = None, published: Sequence[Figures | None] = ()
+) -> Result | None:
+    """`published` is what it should show, if the reader has changed nothing."""
     python.post({"type": "began", "limit": limit})
     result = python.run(job, is_shown=True)
+    if result and published and (block := first_difference(published, result)) is not None:
+        python.post({"type": "differs", "block": block})
     if result and (failure := result.failure):
         python.post({"type": "error", "message": failure.message, "advice": failure.advice, "frames": failure.frames})
     if result:
@@ -83,13 +91,10 @@ def _run_program(python: Interpreter, request: RunProgram) -> None:
         return _edited(published, request["edits"][program])
 
     index = request["program"]
-    if not request["quotes"]:
-        _run_shown(python, job_of(index))
-        return
-    from lessonbake.in_browser.prose import LiveProse  # which the first, unedited run need not wait for
-
+    job, program = job_of(index), request["programs"][index]
+    published = program["figures"] if program and job == _edited(program, None) else ()
     prose = LiveProse(python, request["quotes"], job_of)
-    if result := _run_shown(python, prose.asking(index, job_of(index))):
+    if result := _run_shown(python, prose.asking(index, job), published=published):
         prose.follow(index, result)
 
 

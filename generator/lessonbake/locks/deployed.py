@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from lessonbake.baking.gather import BakedPage
+from lessonbake.drawing.shown import short_digest
 from lessonbake.layout import CONTENT
 from lessonbake.locks.drift import changes_since
 from lessonbake.locks.file import VERSION, Lock
 from lessonbake.locks.record import as_lock, record_of
-from lessonbake.locks.shown import short_digest
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Site
 

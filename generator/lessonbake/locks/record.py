@@ -13,9 +13,9 @@ from lessonbake.baking.gather import BakedPage
 from lessonbake.baking.volatile import is_volatile
 from lessonbake.document.code import Block, Place, Quote
 from lessonbake.drawing.chart import as_contents
+from lessonbake.drawing.shown import lines_of, lines_of_file, short_digest, steady
 from lessonbake.locks import columns
 from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
-from lessonbake.locks.shown import lines_of, lines_of_file, short_digest, steady
 from lessonbake.messages.outputs import Chart, Contents, Output, Picture, Replay
 from lessonbake.read.model import Page, Program
 from lessonbake.running.answers import parse_expression

@@ -89,6 +89,15 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Changes:
+    """What a hidden block changed, or might have with other values, of all that was there before it."""
+
+    variables: frozenset[str] = frozenset()
+    modules: frozenset[str] = frozenset()  # helpers, simulators and sources of random numbers
+    is_known: bool = True
+
+
+@dataclass(frozen=True)
 class BlockResult:
     outputs: tuple[Output, ...]
     names: frozenset[str]  # the program's variables at the end of the block
@@ -97,6 +106,7 @@ class BlockResult:
     data: dict[str, bytes] = field(default_factory=dict)  # its small plain variables, pickled
     files: frozenset[str] = frozenset()  # read so far, relative to the project; known only if it ran for the cache
     gaps: frozenset[str] = frozenset()  # what it has asked of matplotlib so far that a browser cannot do
+    changes: Changes | None = None  # of a hidden block, in a program that has visible ones too
 
 
 @dataclass(frozen=True)

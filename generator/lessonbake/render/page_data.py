@@ -114,6 +114,7 @@ class _QuoteDescriber(Struct, frozen=True):
             "sources": [self._link(run, planned) for run in sources],
             "programs": [self.baked.runs.index(run) for run in sources if run.page is self.page],
             "live": live,
+            "is_direct": bool(live) and len(sources) == 1 and not any(run and run.swaps for run in runs),
             "packages": packages,
         }
 

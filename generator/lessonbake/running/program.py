@@ -16,7 +16,7 @@ from typing import Protocol
 from lessonbake.messages.events import Answered, Asking, BlockEnded, Event, Finished
 from lessonbake.messages.job import PROGRAM_FILE, BlockJob, Job
 from lessonbake.messages.outputs import Traceback
-from lessonbake.messages.results import Answer, BlockResult, Failure, Mark, NoValue
+from lessonbake.messages.results import Answer, BlockResult, Changes, Failure, Mark, NoValue
 from lessonbake.running import answers, endings, errors, imports, marking, plain, pyplot, seeds, simulators
 from lessonbake.running.display import display, display_last_value, screen
 from lessonbake.running.imported import package_of
@@ -56,6 +56,7 @@ class RunningProgram:
     def run_block(self, index: int) -> bool:
         """Whether the program can go on. If not, its host has been told why."""
         job, block, is_last = self._job, self._job.blocks[index], index == len(self._job.blocks) - 1
+        find_changes = self._watch(index)
         error = self._execute(index, is_marked=is_last and job.marking is not None)
         if error and endings.is_expected(block, error):
             self._host.report(Traceback(self._source.traceback_for_readers(error)))
@@ -77,7 +78,8 @@ class RunningProgram:
         self._show_simulations(block)
         numbers = plain.numbers_in(self._variables) if job.wanted.numbers else {}
         data = plain.small_data(self._variables) if job.wanted.reads else {}
-        self._host.report(BlockEnded(BlockResult((), self._names(), {}, numbers, data, gaps=self._gallery.gaps)))
+        result = BlockResult((), self._names(), {}, numbers, data, gaps=self._gallery.gaps, changes=find_changes())
+        self._host.report(BlockEnded(result))
         self._answer_quotes(block)
         return True
 
@@ -119,6 +121,14 @@ class RunningProgram:
         specs = (getattr(module, "__dict__", {}).get("__spec__") for module in list(sys.modules.values())[passed_over:])
         files = (spec.origin for spec in specs if spec and spec.has_location and spec.origin.endswith(".py"))
         return [Path(file).read_bytes() for file in files if self._source.is_authors(file) and Path(file).is_file()]
+
+    def _watch(self, index: int) -> Callable[[], Changes | None]:
+        blocks = self._job.blocks
+        if not blocks[index].hidden or self._job.marking or all(block.hidden for block in blocks):
+            return lambda: None
+        from lessonbake.running.hidden import watch  # which other programs need not load
+
+        return watch([block.code for block in blocks[: index + 1]], self._variables, self._source.is_authors)
 
     def _execute(self, index: int, is_marked: bool) -> BaseException | None:
         block = self._job.blocks[index]
