@@ -1,4 +1,4 @@
-// Gives a robot's replay, which is a still picture without this, its Play button and its slider.
+// Gives a replay, which is a still picture without this, its Play button and its slider.
 
 const LONGEST = 30; // seconds: a longer run plays faster
 
@@ -34,28 +34,36 @@ function between(times, values, time) {
 }
 
 /**
- * @param {HTMLElement} replay
- * @param {(text: string) => string} say
+ * @typedef {object} Recording
+ * @property {number} end In seconds.
+ * @property {number} max The slider's.
+ * @property {number} rate How many times faster than life it plays.
+ * @property {() => Promise<Show> | Show} load
+ * @typedef {(time: number) => string} Show Shows that moment, and gives the words for it.
  */
-export function enliven(replay, say) {
+
+/** @type {(replay: HTMLElement) => Recording} */
+function ofFrames(replay) {
+  const [max, seconds] = [Number(replay.dataset.count) - 1, Number(replay.dataset.seconds)];
+  async function load() {
+    const show = await (await import("./frames.js")).framesOf(replay);
+    return (/** @type {number} */ time) => show(Math.floor(time / seconds + 1e-6));
+  }
+  return { end: max * seconds, max, rate: 1, load };
+}
+
+/** @type {(replay: HTMLElement) => Recording} */
+function ofRobot(replay) {
   /** @param {string} selector */
   const find = (selector) => replay.querySelector(selector);
   const data = replay.dataset;
   const [times, turnTimes, turns, ledTimes] = [data.times, data.turnTimes, data.turns, data.ledTimes].map(totals);
   const end = turnTimes.at(-1) ?? 0;
-  if (!end || find("button")) return;
-
-  const readout = /** @type {Element} */ (find("span"));
-  const route = /** @type {SVGPolylineElement | null} */ (find(".trail"));
+  const route = /** @type {SVGPolylineElement | null} */ (end ? find(".trail") : null);
   const trail = /** @type {Element | undefined} */ (route?.cloneNode());
   const points = Array.from(route?.points ?? [], ({ x, y }) => [x, y]);
   const axes = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const button = document.createElement("button");
-  const slider = document.createElement("input");
   const cursor = document.createElementNS("http://www.w3.org/2000/svg", "line");
-  const max = Math.min(Math.ceil(end * 10), 300);
-  let time = end;
-  let frame = 0;
 
   /** @param {number} now */
   function show(now) {
@@ -68,9 +76,6 @@ export function enliven(replay, say) {
       mark.style.opacity = Number(mark.dataset.time) <= now ? "1" : "0";
     }
     const degrees = end > LONGEST && now < end ? "" : ` · ${((Math.round(heading) % 360) + 360) % 360}°`;
-    readout.textContent = `${now.toFixed(1)} s${degrees}`;
-    slider.valueAsNumber = (now / end) * max;
-    set(slider, { "aria-valuetext": readout.textContent });
 
     /** @type {SVGElement | null | undefined} */
     const chart = replay.closest(".block")?.querySelector("svg.chart[data-from]");
@@ -81,6 +86,58 @@ export function enliven(replay, say) {
       set(cursor, { class: "cursor", x1: x, x2: x, y1: top, y2: bottom });
       chart?.append(cursor);
     } else cursor.remove();
+    return `${now.toFixed(1)} s${degrees}`;
+  }
+
+  set(route, { class: "route" });
+  if (trail) route?.after(trail);
+  return { end, max: Math.min(Math.ceil(end * 10), 300), rate: Math.max(end / LONGEST, 1), load: () => show };
+}
+
+/**
+ * @param {HTMLElement} replay
+ * @param {(text: string) => string} say
+ */
+export function enliven(replay, say) {
+  if (replay.querySelector("button")) return;
+  const { end, max, rate, load } = (replay.dataset.frames ? ofFrames : ofRobot)(replay);
+  if (!end) return;
+
+  const readout = /** @type {Element} */ (replay.querySelector("span"));
+  const button = document.createElement("button");
+  const slider = document.createElement("input");
+  /** @type {ReturnType<Recording["load"]> | null} */
+  let shower = null;
+  let time = end;
+  let frame = 0;
+
+  /**
+   * Whether it could be shown yet. If not, `time` is shown as soon as the frames have come.
+   *
+   * @param {number} now
+   */
+  function show(now) {
+    if (!shower) {
+      shower = load();
+      if (shower instanceof Promise) shower.then(arrive, fail);
+    }
+    if (shower instanceof Promise) return false;
+    readout.textContent = shower(now);
+    slider.valueAsNumber = Math.floor((now / end) * max + 1e-6);
+    set(slider, { "aria-valuetext": readout.textContent });
+    return true;
+  }
+
+  /** @param {Show} loaded */
+  function arrive(loaded) {
+    shower = loaded;
+    show(time);
+  }
+
+  function fail() {
+    shower = null; // so that the next press tries again
+    pause();
+    readout.textContent = say("The frames could not be loaded.");
   }
 
   function pause() {
@@ -92,11 +149,10 @@ export function enliven(replay, say) {
   /** @param {number} [before] When the last frame was drawn. */
   function play(before) {
     frame = requestAnimationFrame((now) => {
-      const rate = Math.max(end / LONGEST, 1);
       time = Math.min(time + (Math.min(now - (before ?? now), 250) / 1000) * rate, end);
       // Reduced motion: one still a second.
-      show(time < end && matchMedia("(prefers-reduced-motion)").matches ? time - (time % rate) : time);
-      if (time < end && replay.isConnected) play(now);
+      const isShown = show(time < end && matchMedia("(prefers-reduced-motion)").matches ? time - (time % rate) : time);
+      if (time < end && replay.isConnected) play(isShown ? now : undefined);
       else pause();
     });
   }
@@ -113,8 +169,6 @@ export function enliven(replay, say) {
     show(time);
   };
   set(slider, { type: "range", max, value: max, "aria-label": say("Time"), "aria-valuetext": readout.textContent });
-  set(route, { class: "route" });
-  if (trail) route?.after(trail);
   readout.before(button, slider);
   pause();
 }

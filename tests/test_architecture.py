@@ -8,7 +8,18 @@ import pytest
 from driver import REPOSITORY
 
 STAGES = [
-    *("layout", "strings", "problems", "signatures", "words", "messages", "drawing", "running", "stand_ins"),
+    *(
+        "layout",
+        "strings",
+        "problems",
+        "signatures",
+        "words",
+        "messages",
+        "drawing",
+        "running",
+        "simulation",
+        "stand_ins",
+    ),
     *(
         "in_browser",
         "document",

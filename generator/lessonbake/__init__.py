@@ -1,4 +1,4 @@
-"""Lessons that cannot misquote their own code. A lesson's program may use `chart` and `display` from here."""
+"""Lessons that cannot misquote their own code. A lesson's program may use `chart`, `display` and `simulation`."""
 
 from typing import TYPE_CHECKING
 

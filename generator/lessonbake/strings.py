@@ -85,6 +85,7 @@ STRINGS = (
     "The author has changed this program since you edited it.",
     "The code that gives it is not shown.",
     "The editor could not be downloaded. Check your connection, and try again.",
+    "The frames could not be loaded.",
     "The lesson's marking code met something that it did not expect."
     " If your values are of the kind that the task asks for, tell its author.",
     "The program could not be downloaded. Check your connection, or reload the page.",

@@ -13,6 +13,7 @@ const SEEDS = 2 ** 32;
 export class Program {
   /** @type {EditedRun | null} The last run, unless that was as published. */
   editedRun = null;
+  hasUsedChance = false; // as a helper or a package may, unseen in the code
   #hasRun = false;
 
   /**
@@ -129,7 +130,7 @@ export class Program {
 
   showButtons() {
     const canUndo = this.blocks.some((block) => this.page.edits.codeBeforeReset(block) !== undefined);
-    const usesChance = this.#hasRun && this.edit.codes.some((code) => code.includes("random"));
+    const usesChance = this.#hasRun && (this.hasUsedChance || this.edit.codes.some((code) => code.includes("random")));
     for (const block of this.blocks) {
       block.showButton("Undo reset", canUndo);
       block.showButton("Reset", this.#hasRun || this.blocks.some((each) => each.isEdited));

@@ -162,6 +162,10 @@ export class Run {
         return this.#fail(news);
       case "mark":
         return this.#mark(news);
+      case "chance":
+        this.program.hasUsedChance = true;
+        this.program.showButtons();
+        return;
       case "ended":
         return this.#end();
       case "quotes":

@@ -20,7 +20,7 @@
 /**
  * From Python to the page.
  *
- * @typedef {Began | BlockBegan | Printed | Output | WantsInput | Failed | Marked | Differs | Ended | Answers | JobResult} Reply
+ * @typedef {Began | BlockBegan | Printed | Output | WantsInput | Failed | Marked | UsedChance | Differs | Ended | Answers | JobResult} Reply
  * @typedef {{ type: "began", limit: TimeLimit | null }} Began
  * @typedef {{ type: "block", block: number }} BlockBegan
  * @typedef {{ type: "printed", text: string }} Printed
@@ -28,6 +28,7 @@
  * @typedef {{ type: "input", block: number }} WantsInput
  * @typedef {{ type: "error", message: string, advice: string, frames: Call[] }} Failed
  * @typedef {{ type: "mark", mark: Mark, seed: number, passed: number, seeds: number }} Marked
+ * @typedef {{ type: "chance" }} UsedChance
  * @typedef {{ type: "differs", block: number }} Differs
  * @typedef {{ type: "ended" }} Ended
  * @typedef {{ type: "quotes", answers: Record<string, QuoteAnswer | ClaimAnswer | null> }} Answers

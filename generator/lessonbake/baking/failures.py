@@ -34,8 +34,9 @@ def problem_of(run: Run, results: Mapping[Run, Result], page_runs: Sequence[Run]
 
 def failure_problem(run: Run, failure: Failure, advice: str) -> Problem:
     if failure.frames and isinstance(helper := failure.frames[-1].source, str) and not failure.frames[-1].function:
-        # It does not parse, which is the same fault for every program that imports it.
-        return Problem(_path_of(run, helper), failure.frames[-1].line, failure.message, "Mend that line.")
+        # A helper does not parse, or a world is wrong, which is the same fault for every program that uses it.
+        advice = failure.advice or "Mend that line."
+        return Problem(_path_of(run, helper), failure.frames[-1].line, failure.message, advice)
     own_frames = [frame for frame in failure.frames if isinstance(frame.source, int)]
     line = _line(run, own_frames[-1]) if own_frames and failure.kind != "late" else run.blocks[failure.block].fence
     details = () if len(failure.frames) <= 1 and failure.kind != "late" else calls(run, failure.frames)

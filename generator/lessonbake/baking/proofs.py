@@ -13,6 +13,7 @@ from lessonbake.messages.results import Mark, NoValue, Result
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Program, Task
 from lessonbake.read.values import MAX_SEED
+from lessonbake.running.marking import RECORDED
 from lessonbake.words.spelling import did_you_mean
 
 RunAll = Callable[[Sequence[tuple[Run, Job]]], list[Result]]
@@ -84,7 +85,7 @@ class Prover:
         elif fault := _missing_data(page, task, result) or _wrong_mark(run, task, result.mark):
             self._report(page, task, fault)
         else:
-            kept = {name: result.kept[name] for name in sorted(task.from_solution)}
+            kept = {name: result.kept[name] for name in sorted({*task.from_solution, RECORDED} & {*result.kept})}
             proof.solutions[seed] = {name: data for name, data in kept.items() if isinstance(data, bytes)}
             proof.files |= result.reads.files
             proof.gaps |= result.blocks[-1].gaps

@@ -28,7 +28,15 @@ PYTHON = "Pyodide and the editor"
 _PINS: dict[str, object] = {PYTHON: (PYODIDE, EDITOR), **WHEELS, MATPLOTLIB: FOR_DRAWING}
 PARTS = tuple(_PINS)  # that are downloaded. Any other part is an installed package's name and fingerprint.
 
-LOADED_BY_BROWSERS = ("words", "messages", "drawing", "running", "stand_ins", "in_browser")  # of our packages
+LOADED_BY_BROWSERS = (
+    "words",
+    "messages",
+    "drawing",
+    "running",
+    "simulation",
+    "stand_ins",
+    "in_browser",
+)  # of our packages
 _CONTENTS = "contents.json"
 _SECONDS_BEFORE_TRYING_AGAIN = 600
 

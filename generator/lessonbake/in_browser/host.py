@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from types import CodeType
 from typing import Any, Protocol, TypeVar
 
-from lessonbake.drawing.markup import DOWNLOAD_DATA, Painter
+from lessonbake.drawing.markup import DOWNLOAD_DATA, Painter, as_address
 from lessonbake.in_browser.messages import Reply
 from lessonbake.messages.events import Answered, BlockEnded, Event
 from lessonbake.messages.job import Job
@@ -18,6 +18,7 @@ from lessonbake.messages.outputs import Output, Text, Traceback
 from lessonbake.messages.printed import as_on_screen
 from lessonbake.messages.results import Answer, Result
 from lessonbake.messages.transcript import Transcript
+from lessonbake.running import own_simulation, seeds
 from lessonbake.running.imports import when_imported
 from lessonbake.running.program import RunningProgram
 from lessonbake.running.program_file import ProgramFile
@@ -46,7 +47,7 @@ class Interpreter:
     def __init__(self, bridge: Bridge, prefix: str = "", csv_label: str = DOWNLOAD_DATA) -> None:
         """`prefix` and `csv_label` are as for a Painter."""
         self.bridge = bridge
-        self.painter = Painter(prefix, _as_address, csv_label)
+        self.painter = Painter(prefix, as_address, csv_label)
 
     def post(self, reply: Reply) -> None:
         self.bridge.post(json.dumps(reply, default=asdict))
@@ -63,11 +64,6 @@ class Interpreter:
 
 def as_text(value: object) -> str:
     return base64.b64encode(pickle.dumps(value)).decode()
-
-
-def _as_address(data: bytes, suffix: str) -> str:
-    kind = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg", "csv": "text/csv"}[suffix]
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
 class _Waiting(BaseException):
@@ -88,6 +84,8 @@ class _Host:
         when_imported("numpy.random", self._widen_integers)
         self._begin_block()
         RunningProgram(self._job, self._source, self).run()
+        if self._is_shown and (own_simulation.current.was_seed_asked or seeds.were_used()):
+            self._python.post({"type": "chance"})
         return None if self._is_waiting else self._transcript.result()
 
     def _widen_integers(self, _: object) -> None:

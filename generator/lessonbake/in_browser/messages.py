@@ -43,8 +43,22 @@ Printed = TypedDict("Printed", {"type": Literal["printed"], "text": str})
 Output = TypedDict("Output", {"type": Literal["output"], "html": str, "caption": str | None})
 WantsInput = TypedDict("WantsInput", {"type": Literal["input"], "block": int})
 Failed = TypedDict("Failed", {"type": Literal["error"], "message": str, "advice": str, "frames": Sequence[Call]})
+UsedChance = TypedDict("UsedChance", {"type": Literal["chance"]})  # so another seed would give another run
 Differs = TypedDict("Differs", {"type": Literal["differs"], "block": int})  # from what was published, unchanged
 Ended = TypedDict("Ended", {"type": Literal["ended"]})
 Answers = TypedDict("Answers", {"type": Literal["quotes"], "answers": dict[str, QuoteAnswer | ClaimAnswer | None]})
 JobResult = TypedDict("JobResult", {"type": Literal["result"], "pickle": str})
-Reply = Began | BlockBegan | Printed | Output | WantsInput | Failed | Marked | Differs | Ended | Answers | JobResult
+Reply = (
+    Began
+    | BlockBegan
+    | Printed
+    | Output
+    | WantsInput
+    | Failed
+    | Marked
+    | UsedChance
+    | Differs
+    | Ended
+    | Answers
+    | JobResult
+)

@@ -177,8 +177,8 @@ def _contents_of(output: Output, version: int) -> Contents | None:
     match output:
         case Chart():
             return as_contents(output)
-        case Replay() if version > 1:
-            return output.contents()
+        case Replay():
+            return output.contents() if version > 1 else output.in_first_format
         case Picture():
             return output.contents if version > 1 else output.in_first_format
     return None

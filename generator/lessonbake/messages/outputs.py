@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,7 @@ MAX_CHART_POINTS = 1_000_000
 MAX_SERIES = 8  # the theme has as many colours
 
 Pairs = list[tuple[float, float]]
+Publish = Callable[[bytes, str], str]  # takes a file's contents and suffix, and gives its address
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,10 @@ def is_drawable(pair: tuple[float, float]) -> bool:
 class Replay(ABC):
     """What happened in a simulation, as its simulator draws it."""
 
+    in_first_format: Contents | None = None  # what a lock of that format held in its place
+
     @abstractmethod
-    def as_html(self, prefix: str, alt: str | None) -> str:
+    def as_html(self, prefix: str, alt: str | None, publish: Publish) -> str:
         """`prefix` starts each id, and is unique on the page."""
 
     @abstractmethod

@@ -34,22 +34,24 @@ def notebook_of(
         unrun: dict[str, object] = {"execution_count": None, "outputs": []}
         cells.append({"cell_type": "code", "metadata": metadata, "source": code.strip("\n"), **unrun})
 
-    def start_robot(runnable: Program | Task, blocks: Iterable[Block]) -> None:
-        for simulator in simulators.installed():
-            if any(simulator.package in block.code for block in blocks):
-                add_code(simulator.starting_code(runnable.seed, runnable.world))
+    helpers = "".join(path.read_text("utf-8", "replace") for path in files.values() if path.suffix == ".py")
+
+    def start_simulators(runnable: Program | Task, blocks: Iterable[Block]) -> None:
+        if code := "\n".join(block.code for block in blocks):
+            for starting in simulators.starting_code(runnable.seed, runnable.world, code, helpers):
+                add_code(starting)
 
     heading: list[Cell] = [f"# {escaped(entry.title)}\n\n"] if needs_heading else []
     for cell in joined(heading + writer.cells(page.nodes)):
         if isinstance(cell, str):
             cells.append({"cell_type": "markdown", "metadata": {}, "source": cell.rstrip("\n")})
         elif isinstance(cell, Task):
-            start_robot(cell, [cell.starter] if cell.after is None else [])
+            start_simulators(cell, [cell.starter] if cell.after is None else [])
             add_code(cell.starter.code)
         else:
             program, block = page.programs[cell.program], page.block_at(cell)
             if cell.block == 0:
-                start_robot(program, program.blocks)
+                start_simulators(program, program.blocks)
             if block.code.strip():
                 add_code(block.code, raises=bool(block.options.raises))
     first_code = next((index for index, cell in enumerate(cells) if cell["cell_type"] == "code"), None)

@@ -7,11 +7,14 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lessonbake.messages.outputs import Chart, Output, Picture, Rich, Table
 from lessonbake.running import pyplot, tables
 from lessonbake.running.tables import Format
+
+if TYPE_CHECKING:
+    from lessonbake.drawing.flipbook import Flipbook
 
 _REPRESENTATIONS = {  # best first
     "text/html": "_repr_html_",
@@ -33,13 +36,14 @@ class Screen:
 
     show: Callable[[Output], None] | None = None  # None outside a lesson
     language: str = "en"
+    as_replay: "Callable[[object], Flipbook | None]" = lambda shown: None  # if it is an animation
 
 
 screen = Screen()
 
 
 def display(obj: object, format: Format = None, alt: str | None = None, caption: str | None = None) -> None:
-    """Show a table (a list of dicts), a matplotlib figure, or an object with `_repr_html_` or one of its family.
+    """Show a table (a list of dicts), a matplotlib figure or animation, or an object with `_repr_html_` or the like.
 
     `format` is a quote's format, such as ".2f", for each column of numbers that are not all integers; or a dict
     of formats by column. `alt` describes a picture to those who cannot see it, and `caption` makes it a numbered
@@ -71,7 +75,7 @@ def check_texts(call: str, **texts: object) -> None:
             raise TypeError(f"{call}'s {name} must be text, not {type(text).__name__}")
 
 
-def show(output: Chart) -> None:
+def show(output: "Chart | Flipbook") -> None:
     """On the page; or else in Jupyter; or else in words."""
     if screen.show:
         screen.show(output)
@@ -96,14 +100,18 @@ def display_last_value(value: object) -> None:
         print(repr(value))
 
 
-def _as_output(obj: Any, format: Format) -> Picture | Table | Rich | None:
+def _as_output(obj: Any, format: Format) -> "Picture | Table | Rich | Flipbook | None":
     if table := tables.as_table(obj, format, screen.language):
         return table
     if isinstance(obj, type) or (format and isinstance(obj, numbers.Number)):  # sympy's numbers can draw themselves
         return None
-    if figure := pyplot.whole_figure(obj):
+    output: Picture | Rich | Flipbook | None = screen.as_replay(obj)
+    if not output and (figure := pyplot.whole_figure(obj)):
         pyplot.close(figure)  # or it would be shown again at the end of the block
-    output = pyplot.take_picture(figure) if figure else _represented(obj)
+        output = pyplot.take_picture(figure)
+    output = output or _represented(obj)
+    if isinstance(output, Rich):
+        output = screen.as_replay(output.text) or output
     if output and format:
         raise _no_format_for(obj)
     return output

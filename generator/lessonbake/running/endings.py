@@ -3,6 +3,7 @@
 from lessonbake.messages.job import BlockJob
 from lessonbake.messages.results import Failure
 from lessonbake.running import errors
+from lessonbake.running.own_simulation import WorldError
 from lessonbake.running.program_file import ProgramFile
 
 
@@ -16,6 +17,8 @@ def for_author(block: BlockJob, error: BaseException | None, is_last: bool, sour
     if isinstance(error, SystemExit) and error.code not in (0, None):
         message = f"the program gave up, with exit({error.code!r})"
         return Failure("stopped", message, "Only exit() and exit(0) succeed.", frames)
+    if isinstance(error, WorldError) and (place := error.place()):
+        return Failure("raised", str(error), error.advice, (*frames, place))
     if error and not isinstance(error, SystemExit):
         name, advice = type(error).__name__, errors.advice(error)
         if block.raises:

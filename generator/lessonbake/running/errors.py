@@ -43,7 +43,7 @@ def advice(error: BaseException) -> str:
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
         of_simulator = " ".join(filter(None, (each.advice_on(error.name) for each in simulators.installed())))
-        if error.name in ("chart", "display"):
+        if error.name in ("chart", "display", "simulation"):
             return f"Start with `from lessonbake import {error.name}`."
         return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_simulator)
     if isinstance(error, AttributeError) and error.name:

@@ -14,9 +14,12 @@ from lessonbake.running.program_file import ProgramFile
 from lessonbake.running.simulators import Unrecorded
 from lessonbake.words.spelling import nearest
 
+RECORDED = "(records)"  # among a solution's data: the names of those that the author's own simulator made
+
 _FILE = "<mark>"
 _MOST_NAMED = 3
 _NOT_YET = "Read the task again, and compare it with what your program does."
+_NOT_SIMULATED = Unrecorded("", "", "Your program has not run the simulation yet.")
 
 
 def never_ended(seconds: float) -> Mark:
@@ -74,6 +77,8 @@ def mark(
 ) -> Mark:
     """`records` are what the program `printed`, and what its simulators tell."""
     used: dict[str, object] = {}
+    expected = pickle.loads(solution[RECORDED]) if RECORDED in solution else ()
+    records = {**dict.fromkeys(expected, _NOT_SIMULATED), **records}
     namespace = {
         **{name: _Missing(each) if isinstance(each, Unrecorded) else each for name, each in records.items()},
         "__builtins__": builtins,

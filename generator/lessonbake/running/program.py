@@ -17,7 +17,18 @@ from lessonbake.messages.events import Answered, Asking, BlockEnded, Event, Fini
 from lessonbake.messages.job import PROGRAM_FILE, BlockJob, Job
 from lessonbake.messages.outputs import Traceback
 from lessonbake.messages.results import Answer, BlockResult, Changes, Failure, Mark, NoValue
-from lessonbake.running import answers, endings, errors, imports, marking, plain, pyplot, seeds, simulators
+from lessonbake.running import (
+    answers,
+    endings,
+    errors,
+    imports,
+    marking,
+    own_simulation,
+    plain,
+    pyplot,
+    seeds,
+    simulators,
+)
 from lessonbake.running.display import display, display_last_value, screen
 from lessonbake.running.imported import package_of
 from lessonbake.running.program_file import ProgramFile
@@ -45,7 +56,7 @@ class RunningProgram:
         self._variables = vars(main)
         self._variables.update(__file__=source.path, __builtins__=builtins)
         self._variables.update({name: pickle.loads(data) for name, data in job.given.items()})
-        self._simulations = [simulator.start(job.seed, job.world) for simulator in simulators.installed()]
+        self._simulations = simulators.start_all(job.seed, job.world, job.folder)
         self._prepare_process()
 
     def run(self, last_block: int | None = None) -> None:
@@ -74,7 +85,8 @@ class RunningProgram:
             self._gallery.show_open(close=block.shows_last_value)  # as a notebook does
         except Exception as raised:
             message = f"its figure cannot be drawn: {errors.summary(raised)}"
-            return self._fail(Failure("stopped", message, "Look at its labels and data."))
+            frames = self._source.frames_of(raised)  # of an animation's function
+            return self._fail(Failure("stopped", message, "Look at its labels and data.", frames))
         self._show_simulations(block)
         numbers = plain.numbers_in(self._variables) if job.wanted.numbers else {}
         data = plain.small_data(self._variables) if job.wanted.reads else {}
@@ -97,6 +109,8 @@ class RunningProgram:
             own = {name: data for name, data in kept.items() if isinstance(data, bytes)}
             happened = {name: record() for name, record in records.items()}
             solution = own if marked.solution is None else marked.solution
+            if marked.solution is None and own_simulation.current.records:
+                kept[marking.RECORDED] = plain.pack(sorted(own_simulation.current.records))
             mark = marking.mark(marked.code, solution, self._variables, happened, self._source)
         atexit._run_exitfuncs()
         self._host.report(Finished(kept, mark, frozenset(records), self._gallery.saved))
@@ -115,6 +129,13 @@ class RunningProgram:
         pyplot.wanted.first_format = self._job.wanted.first_format
         seeds.seed_everything(self._job.seed)
         imports.import_from_here()
+        imports.when_imported("matplotlib.animation", self._show_animations)
+
+    def _show_animations(self, module: ModuleType) -> None:
+        from lessonbake.running.animations import Projector
+
+        projector = Projector(module, is_seen=any(block.draws for block in self._job.blocks))
+        self._gallery.as_replay, screen.as_replay = projector.for_gallery, projector.for_display
 
     def _helpers(self, passed_over: int) -> list[bytes]:
         """The code of the author's modules, among all but the first of those that are loaded."""
@@ -133,7 +154,7 @@ class RunningProgram:
     def _execute(self, index: int, is_marked: bool) -> BaseException | None:
         block = self._job.blocks[index]
         sys.stdin = io.TextIOWrapper(io.BytesIO(block.input.encode()), encoding="utf-8")
-        self._gallery.is_seen = block.draws
+        self._gallery.is_seen, own_simulation.current.shows_replay = block.draws, block.shows_replay
         if is_marked:
             sys.stdout = marking.Recorder(sys.stdout, self._printed)
             for simulation in self._simulations:

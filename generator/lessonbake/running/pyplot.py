@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lessonbake.messages.outputs import Contents, Picture
+from lessonbake.messages.outputs import Contents, Picture, Replay
 from lessonbake.running.imports import when_imported
 from lessonbake.running.matplotlib_gaps import Watch, refuse
 
@@ -40,9 +40,10 @@ wanted = Wanted()
 class Gallery:
     """Shows a program's figures. One that a block leaves open stays open, and is shown again if it changes."""
 
-    def __init__(self, show: Callable[[Picture], None]) -> None:
+    def __init__(self, show: Callable[[Picture | Replay], None]) -> None:
         self._show = show
         self._last_shown: dict[Any, bytes | None] = {}  # None for one that was passed over
+        self.as_replay: Callable[[Any, bool], Replay | None] = lambda figure, again: None  # if it is animated
         self.is_seen = True  # whether anybody will see the current block's figures
         self.saved: dict[bytes, Contents] = {}  # of each figure that the program saved, by the file's SHA-256
         when_imported("matplotlib.pyplot", self._take_over)
@@ -95,12 +96,15 @@ class Gallery:
     def _show_one(self, figure: Any, is_asked: bool) -> None:
         is_blank = len(figure.get_children()) == 1  # which is its background
         is_owed = is_asked and not self._last_shown.get(figure)
-        if is_blank or not (figure.stale or is_owed or figure not in self._last_shown):
-            return
-        picture = take_picture(figure) if self.is_seen else None
-        if picture and picture.data != self._last_shown.get(figure):
-            self._show(picture)
-        self._last_shown[figure], figure.stale = picture.data if picture else None, False
+        if replay := self.as_replay(figure, is_owed):
+            if self.is_seen:
+                self._show(replay)
+            self._last_shown[figure], figure.stale = b"its replay" if self.is_seen else None, False
+        elif not is_blank and (figure.stale or is_owed or figure not in self._last_shown):
+            picture = take_picture(figure) if self.is_seen else None
+            if picture and picture.data != self._last_shown.get(figure):
+                self._show(picture)
+            self._last_shown[figure], figure.stale = picture.data if picture else None, False
 
 
 def whole_figure(obj: object) -> Any:

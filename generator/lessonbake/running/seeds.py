@@ -50,6 +50,15 @@ def start_again(seed: int) -> None:
         numpy_random.seed(seed)
 
 
+def were_used() -> bool:
+    """Whether any of those generators has moved, or a new one has been made."""
+    states: list[tuple[object, int | str]] = [(_entropy.getstate(), f"entropy {_seed}"), (random.getstate(), _seed)]
+    if any(state != random.Random(seed).getstate() for state, seed in states):
+        return True
+    numpy_random = sys.modules.get("numpy.random")
+    return numpy_random is not None and bool(numpy_random.get_state()[1][0] != _seed)  # its first draw replaces that
+
+
 def derived(*parts: object) -> int:
     return random.Random(repr(parts)).getrandbits(32)
 

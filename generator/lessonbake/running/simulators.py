@@ -1,16 +1,20 @@
 """The seam between lessonbake and a simulator.
 
-A simulator plugs in as a module in the namespace package `lessonbake_simulators`, with an attribute `simulator`.
+An author's own simulator needs no registration: it calls `lessonbake.simulation`, which `own_simulation.py` serves.
+One that draws its own replay and has its worlds checked before any run plugs in as a module in the namespace package
+`lessonbake_simulators`, with an attribute `simulator`.
 """
 
 import functools
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from lessonbake.messages.outputs import Output
+from lessonbake.running import own_simulation
 
 if TYPE_CHECKING:
     from lessonbake.problems import Problem
@@ -30,8 +34,9 @@ class Unrecorded:
 class Simulation(Protocol):
     """One program's."""
 
-    records: Mapping[str, Callable[[], object]]
-    """What truly happened, as plain data or Unrecorded. Quotes see each as `PROGRAM.name`, and markers as `name`."""
+    @property
+    def records(self) -> Mapping[str, Callable[[], object]]:
+        """What truly happened, as plain data or Unrecorded. Quotes see each as `PROGRAM.name`, markers as `name`."""
 
     def small_records(self) -> Collection[str]:
         """Those worth keeping in the cache before any quote asks for them."""
@@ -65,6 +70,26 @@ class Simulator(Protocol):
 def installed() -> tuple[Simulator, ...]:
     found = pkgutil.iter_modules(importlib.import_module(PLUG_INS).__path__, f"{PLUG_INS}.")
     return tuple(importlib.import_module(module.name).simulator for module in found)
+
+
+def start_all(seed: int, world: str, folder: str) -> list[Simulation]:
+    """For one run of a program in that folder."""
+    plugged_in = [simulator.start(seed, _for_plug_ins(world)) for simulator in installed()]
+    own = own_simulation.start(seed, world, folder)
+    own.reserved.update(name for each in plugged_in for name in each.records)
+    return [*plugged_in, own]
+
+
+def starting_code(seed: int, world: str, code: str, helpers: str) -> list[str]:
+    """Notebook cells that do what `start_all` does, for the simulators that this code or its helpers use."""
+    cells = [each.starting_code(seed, _for_plug_ins(world)) for each in installed() if each.package in code]
+    if world.startswith(own_simulation.OWN_WORLD) or re.search(r"\blessonbake\b.*\bsimulation\b", code + helpers):
+        cells.append(f"import lessonbake.simulation\nlessonbake.simulation.start({seed}, {world!r})")
+    return cells
+
+
+def _for_plug_ins(world: str) -> str:
+    return "" if world.startswith(own_simulation.OWN_WORLD) else world
 
 
 def packages() -> list[str]:

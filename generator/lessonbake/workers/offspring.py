@@ -1,4 +1,4 @@
-"""Carry a program's seed, its hidden lines and its view of the files into the processes that work for it."""
+"""Carry a program's seed and world, its hidden lines and its view of the files into the processes that work for it."""
 
 import functools
 import os
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
 from typing import Any
 
-from lessonbake.running import seeds
+from lessonbake.running import own_simulation, seeds
 from lessonbake.running.imports import when_imported
 from lessonbake.running.program_file import ProgramFile
 from lessonbake.workers.files import guard
@@ -42,7 +42,7 @@ def _send_inheritance(places: Places, spawn: Any) -> None:
             return {key: value for key, value in data.items() if key != "init_main_from_path"}
         if data.get("init_main_from_path") == _source.path:
             data["init_main_from_path"] = _MAIN
-        return data | {"lessonbake": _Inheritance(_source, places, seeds.for_process())}
+        return data | {"lessonbake": _Inheritance(_source, places, seeds.for_process(), _own_start())}
 
     spawn.get_preparation_data = with_inheritance
 
@@ -52,12 +52,18 @@ class _Inheritance:
     source: ProgramFile
     places: Places
     seed: int
+    own_start: tuple[int, str, str]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _inherit, (self.source, self.places, self.seed)
+        return _inherit, (self.source, self.places, self.seed, self.own_start)
 
 
-def _inherit(source: ProgramFile, places: Places, seed: int) -> None:
+def _own_start() -> tuple[int, str, str]:
+    return own_simulation.current.seed, own_simulation.current.world, own_simulation.current.folder
+
+
+def _inherit(source: ProgramFile, places: Places, seed: int, own_start: tuple[int, str, str]) -> None:
+    own_simulation.start(*own_start)
     sys.dont_write_bytecode = True
     source.stand_in_for_file()
     warnings.formatwarning = source.format_warning

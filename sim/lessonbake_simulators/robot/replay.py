@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from lessonbake.messages.outputs import Column, Contents, Replay, Series
+from lessonbake.messages.outputs import Column, Contents, Publish, Replay, Series
 
 Scene = dict[str, Any]
 Point = Sequence[float]
@@ -50,7 +50,7 @@ _BOTTOM_TO_TOP = ("zone", "line", "wall", "box", "post", "blob", "tag")
 class MatReplay(Replay):
     scene: Scene  # as `bugbot.host.scene` gives it
 
-    def as_html(self, prefix: str, alt: str | None) -> str:
+    def as_html(self, prefix: str, alt: str | None, publish: Publish) -> str:
         return as_html(self.scene, prefix, alt)
 
     def contents(self) -> Contents:

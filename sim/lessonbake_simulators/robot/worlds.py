@@ -6,6 +6,7 @@ import keyword
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import yaml
@@ -39,6 +40,9 @@ def read_world(file: str, text: str, problems: list[Problem]) -> str | None:
     """Canonical JSON, which depends only on what the world is; or None, with the reasons added to `problems`."""
     found: list[Problem] = []
     settings = YamlReader(file, found).read(text, _WORLD) or {}
+    if found and not settings:
+        own = "If this world is not for the robot, but for a simulator of your own, start it `simulator: NAME`."
+        found[0] = replace(found[0], advice=f"{found[0].advice} {own}")
     start: _Entry = settings.get("start", _Entry({}, 1))
     things = _things(settings)
     for check in (_size_problems, _name_problems, _start_problems):
