@@ -33,7 +33,7 @@ STAGES = [
         "cache",
         "preview",
     ),
-    *("pipeline", "commands", "terminal", "cli"),
+    *("comparing", "revisions", "pipeline", "commands", "terminal", "cli"),
 ]
 
 

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lessonbake.layout import CONTENT
+from lessonbake.layout import CACHE, CONTENT
 from lessonbake.pipeline.outcome import Outcome
 from lessonbake.problems import WrongCall, in_order
 from lessonbake.terminal.problem import described
@@ -192,6 +192,31 @@ def _author_agrees(project: Path, proposal: "Proposal") -> bool:
     answer = sys.stdin.readline()
     click.echo("" if sys.stdin.isatty() else f"{answer.strip()}\n", err=True)
     return answer.strip().lower() in ("y", "yes")
+
+
+@main.command("diff")
+@click.argument("ref", default="HEAD")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help=f"Where to write the page. Default: {CACHE}/diff.html in the project.",
+)
+@_project_command
+def diff_command(project: Path, ref: str, output: Path | None) -> tuple[Outcome, str]:
+    """Write one HTML page of every sentence, table and figure that has changed since a git revision.
+
+    REF is a branch, tag or commit, and HEAD by default. Your files, git's index and site/ stay as they are.
+    """
+    from lessonbake.commands.diff import diff
+
+    with progress_bar() as progress:
+        found = diff(project.resolve(), ref, output, progress)
+    file = found.file.relative_to(Path.cwd()) if found.file.is_relative_to(Path.cwd()) else found.file
+    found.outcome.done.append(f"Wrote {file}")
+    changed = count(found.pages_changed, "page") if found.pages_changed else "No sentence, table or figure"
+    return found.outcome, f"{changed} changed since {found.revision}."
 
 
 @main.command("new")

@@ -86,6 +86,9 @@ class Cache:
                 for old, block in zip(before.blocks, result.blocks, strict=True)
             )
             result = replace(result, blocks=blocks, kept=before.kept | result.kept, reads=before.reads | result.reads)
+        self._save(key, result)
+
+    def _save(self, key: str, result: Result) -> None:
         self._store.save(f"{_FOLDER}/{key}", (self._tools, result))
 
     def _completed(self, jobs: Sequence[Job], stored: list[Result | str]) -> list[Result | str]:
@@ -121,7 +124,7 @@ class Cache:
                 found[index] = "a new quote cannot be answered from its plain data"
             else:
                 result.blocks[block].answers.update(answers)
-                self._store.save(f"{_FOLDER}/{key_of(jobs[index])}", (self._tools, result))
+                self._save(key_of(jobs[index]), result)
         return found
 
 

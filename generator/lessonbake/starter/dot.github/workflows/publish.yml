@@ -25,6 +25,25 @@ jobs:
         with:
           path: site
 
+  # Attaches a page of what a pull request changes to its run, whether or not the check passes.
+  diff:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 2 # HEAD is the pull request once merged, and HEAD~1 is the branch without it
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install -r requirements.txt
+      - run: lessonbake diff HEAD~1 --output diff.html
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          path: diff.html
+          archive: false # so that it opens in the browser
+
   publish:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
     needs: build

@@ -1,0 +1,1 @@
+"""Two renderings of a site, as one page of what differs."""
