@@ -3,7 +3,7 @@ description: Courses and guides on machine learning, with a simulated robot. Eve
 language: en-GB
 courses:
   - title: Robot club
-    description: Drive a simulated robot, then teach it by example. For readers of about 13 who know a little Python.
+    description: Drive a simulated robot, teach it by example, and then simulate a whole town. For readers of about 13 who know a little Python.
     units:
       - title: Learning
         number: 8
@@ -12,6 +12,10 @@ courses:
           - lessons/collecting-data.md
           - lessons/nearest-neighbour.md
           - lessons/tiny-network.md
+      - title: Simulating
+        number: 9
+        lessons:
+          - lessons/epidemic.md
   - title: University
     description: Fit models to a robot’s measurements, and find out how far to trust them. Assumes numpy, matrices and a first course in statistics.
     prefix: U
