@@ -35,6 +35,7 @@ for _ in range(150):
 NUMPY = "import numpy as np\nfit = np.polyfit(np.arange(50), np.random.default_rng().normal(size=50), 3)"
 QUOTES = "".join(f"{{{{ np.polyval(fit, {number}):.2f }}}} " for number in range(20))
 PAGE = TIMED.format(ROBOT) + TIMED.format(NUMPY) + TIMED.format(NUMPY) + QUOTES + "\n\n```python run\nx = 1\n```\n"
+PAGE += '```python run\nimport matplotlib.pyplot as plt\nplt.plot([1, 4, 2], label="a")\nplt.legend()\n```\n'
 BARE = f"""
 import {{ loadPyodide }} from "./_browser/{PYODIDE.folder}pyodide.mjs";
 (await loadPyodide()).runPython("1");
@@ -84,6 +85,8 @@ def one_round(browser: Browser, address: str) -> dict[str, float]:
         times["The first Run that needs numpy"] = press(page, 1)
         times["A later Run with numpy, beyond its own time"] = beyond_own_time(page, 1)
         times["The same, with 20 quotes that call functions"] = beyond_own_time(page, 2)
+        times["The first Run that needs matplotlib"] = press(page, 4)
+        times["A later Run that redraws a figure"] = press(page, 4)
         page.locator("#_p3-0").get_by_role("button", name="Edit").click()
         page.locator(".cm-content").fill("while True: pass")
         press(page, 3, until="Running")
@@ -113,9 +116,9 @@ def main() -> None:
         measured = [one_round(browser, f"http://127.0.0.1:{server.server_port}/") for _ in range(rounds)]
     medians = {name: statistics.median(each[name] for each in measured) for name in measured[0]}
     print("| | Milliseconds |\n|---|---|", *(f"| {name} | {value:,.0f} |" for name, value in medians.items()), sep="\n")
-    bare, first, later, *_, stop, _, downloads = medians.values()
+    bare, first, later, *_, redraw, stop, _, downloads = medians.values()
     print(f"\nThe first Run takes {first / bare:.2f} times a bare start.")
-    sys.exit(first > 1.25 * bare or later > 150 or stop > 1000 or downloads > 0)
+    sys.exit(first > 1.25 * bare or later > 150 or redraw > 500 or stop > 1000 or downloads > 0)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ panels["A"].imshow(z > 0, alpha=0.3, cmap="gray")
 panels["B"].contourf(z)
 panels["B"].contour(z, 2, colors="k").clabel()
 panels["C"].scatter(x, z[3], c=x)
-panels["D"].plot_surface(x[None, ::3], x[::3, None], z[::3, ::3])
+panels["D"].plot_surface(x[None], x[:, None], z, rcount=8, ccount=8)
 """
 SHARE_THAT_DIFFERS = """async addresses => {
     const [first, second] = await Promise.all(addresses.map(async src => {

@@ -8,11 +8,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-import numpy as np
-
 from lessonbake.running.matplotlib_gaps import FONT_DETAILS, Unsupported
-from lessonbake.stand_ins.outlines import CLOSE
-from lessonbake.stand_ins.typefaces import typeface_in
+from lessonbake.stand_ins.outlines import CLOSE, LINE, MOVE, QUADRATIC, Piece, from_pieces
+from lessonbake.stand_ins.typefaces import Ring, typeface_in
 
 CharacterCodeType = GlyphIndexType = int
 Kerning = enum.Enum("Kerning", "DEFAULT UNFITTED UNSCALED")
@@ -100,7 +98,7 @@ class FT2Font:
     def _measure(self, index: int, is_hinted: bool) -> Glyph:
         em, advance = self.units_per_EM, self._face.advance(index)
         scale, grid = (_rounded(self._scale * em, _PIXEL) / em, _PIXEL) if is_hinted else (self._scale, 1)
-        corners = [point for code, points in self._face.outline(index) if code != CLOSE for point in points]
+        corners = [point[:2] for ring in self._face.rings(index) for point in ring]
         xs, ys = zip(*corners or [(0, 0)], strict=True)
         left, right = (_rounded(x * scale) for x in (min(xs), max(xs)))
         bottom, top, step = (_rounded(length * scale, grid) for length in (min(ys), max(ys), advance))
@@ -109,10 +107,9 @@ class FT2Font:
 
     def get_path(self) -> tuple[Any, Any]:
         """Of the glyph that was loaded last, in pixels."""
-        pieces = self._face.outline(self._loaded)
-        points = np.array([point for _, points in pieces for point in points], float).reshape(-1, 2)
-        codes = np.array([code for code, points in pieces for _ in points], np.uint8)
-        return np.trunc(points * self._scale + np.sign(points) / 2) / _PIXEL, codes
+        rings = self._face.rings(self._loaded)
+        points, codes = from_pieces([piece for ring in rings for piece in _pieces(ring, self._scale)])
+        return points / _PIXEL, codes
 
     def _layout(self, text: str, flags: LoadFlags, **options: object) -> list[LayoutItem]:
         """From left to right, with the ligatures, kerning and accents of Latin script."""
@@ -164,3 +161,18 @@ class FT2Font:
 def _rounded(length: float, grid: int = 1) -> int:
     """Halves go away from zero."""
     return int(math.copysign(math.floor(abs(length) / grid + 0.5), length)) * grid
+
+
+def _pieces(ring: Ring, scale: float) -> Iterator[Piece]:
+    """Halfway between two controls lies a point on the edge. FreeType finds that after it has rounded them."""
+    scaled, points = [((_rounded(x * scale), _rounded(y * scale)), is_on) for x, y, is_on in ring], []
+    for (before, was_on), (point, is_on) in itertools.pairwise([scaled[-1], *scaled]):
+        if not was_on and not is_on:
+            points.append(((int((before[0] + point[0]) / 2), int((before[1] + point[1]) / 2)), True))
+        points.append((point, is_on))
+    points = points if points[0][1] else [points[-1], *points[:-1]]
+    yield MOVE, [points[0][0]]
+    for (before, was_on), (point, is_on) in itertools.pairwise([*points, points[0]]):
+        if is_on:
+            yield (LINE, [point]) if was_on else (QUADRATIC, [before, point])
+    yield CLOSE, [(0, 0)]

@@ -1,7 +1,6 @@
 """Load matplotlib with the stand-ins in place of its compiled modules, kiwisolver and Pillow."""
 
 import importlib.util
-import io
 import logging
 import os
 import sys
@@ -9,14 +8,16 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from lessonbake.running.matplotlib_gaps import READING_PICTURES, Unsupported
+from lessonbake.running.pyplot import take_picture
 from lessonbake.stand_ins import fonts, overlaps, paths, pixels, png, resampling, solver
 
 
 def load_matplotlib(own_pillow: bool = False) -> None:
     """Once, and before anything else imports it. The real Pillow is used if there is one, unless `own_pillow`."""
     os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
-    for name in ("fontTools", "matplotlib.font_manager"):  # which would miss the fonts on the author's machine
-        logging.getLogger(name).setLevel(logging.ERROR)
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    # A font that the author's machine has would be missed once for every label.
+    logging.getLogger("matplotlib.font_manager").addFilter(lambda record: "not found" not in record.getMessage())
     _provide("matplotlib._path", vars(paths) | vars(overlaps))
     _provide("matplotlib._image", resampling.INTERPOLATIONS | {"resample": resampling.resample})
     _provide("matplotlib._c_internal_utils", {"display_is_valid": lambda: False})
@@ -51,10 +52,10 @@ def _provide(name: str, members: dict[str, Any], gap: str = "") -> ModuleType:
 
 
 def _warm_up() -> None:
-    """Each run starts from a copy of this process, so the usual fonts and the parser of maths are read now, once."""
+    """Each run starts from a copy of this process, so whatever a first figure loads is loaded now, once."""
     from matplotlib.figure import Figure
 
     figure = Figure()
-    figure.text(0, 0, "".join(map(chr, range(ord("%"), ord("~")))))
-    figure.text(0, 0, r"$xy^{-10}$")
-    figure.savefig(io.BytesIO(), format="svg")
+    figure.text(0.5, 0.5, "".join(map(chr, range(ord("%"), ord("~")))), size=2)
+    figure.subplots().set(title="$xy^{-10}$", xticks=[0], yticks=[0])
+    take_picture(figure)

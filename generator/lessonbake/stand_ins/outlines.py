@@ -1,4 +1,4 @@
-"""The steps that turn a matplotlib path into what is drawn. Each hands back an outline that needs nothing of it."""
+"""The steps that turn a matplotlib path into what is drawn."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -57,7 +57,7 @@ def outline_of(path: Any, transform: Any = None) -> Outline:
     return Outline(points[:end], codes[:end])
 
 
-def _from_pieces(pieces: list[Piece]) -> Outline:
+def from_pieces(pieces: list[Piece]) -> Outline:
     return Outline(
         np.array([point for _, points in pieces for point in points], float).reshape(-1, 2),
         np.array([code for code, points in pieces for _ in points], np.uint8),
@@ -86,7 +86,7 @@ def without_gaps(outline: Outline) -> Outline:
             kept.append((MOVE, points[-1:]))
         is_lifted = not are_finite[-1]
         is_broken |= not all(are_finite)
-    return _from_pieces(kept)
+    return from_pieces(kept)
 
 
 def thinned(outline: Outline, tolerance: float) -> Outline:
@@ -127,7 +127,7 @@ def clipped(outline: Outline, box: Any) -> Outline:
                 kept += [(MOVE, part[:1])] * (not kept or kept[-1][1][-1] != part[0]) + [(LINE, part[1:])]
             is_whole &= part == [last, end]
         last = end
-    return _from_pieces(kept)
+    return from_pieces(kept)
 
 
 def _within(start: Point, end: Point, low: Point, high: Point) -> list[Point] | None:
@@ -160,7 +160,7 @@ def straightened(outline: Outline) -> Outline:
         else:
             kept.append((code, points))
         last = points[-1]
-    return _from_pieces(kept)
+    return from_pieces(kept)
 
 
 def _corners(controls: list[complex], halvings: int) -> list[complex]:

@@ -2,13 +2,16 @@
 
 import functools
 import io
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
 from lessonbake.running.matplotlib_gaps import Unsupported
-from lessonbake.stand_ins.outlines import CLOSE, LINE, MOVE, QUADRATIC, Piece
+
+Ring = list[tuple[float, float, bool]]
+"""Points round a part of a glyph: each is on its edge, or else controls a curve."""
 
 _PAIRS, _MARKS, _LIGATURES = 2, 4, 4  # kinds of OpenType lookup
 
@@ -23,7 +26,7 @@ class Typeface:
             raise Unsupported("a font that is not TrueType")
         # Reading the glyphs' real names takes longer than drawing a figure.
         self.tables.setGlyphOrder([str(glyph) for glyph in range(self.tables["maxp"].numGlyphs)])
-        self.outline = functools.cache(self._outline)
+        self.rings = functools.cache(self._rings)
         self.kerning = functools.cache(self._kerning)
         self._lookups = functools.cache(self._find_lookups)
 
@@ -38,15 +41,13 @@ class Typeface:
     def advance(self, glyph: int) -> int:
         return int(self.tables["hmtx"][str(glyph)][0])
 
-    def _outline(self, glyph: int) -> list[Piece]:
+    def _rings(self, glyph: int) -> list[Ring]:
         shapes = self.tables["glyf"]
         shape = shapes[str(glyph)]
         points, ends, flags = shape.getCoordinates(shapes)
         shift = self.tables["hmtx"][str(glyph)][1] - getattr(shape, "xMin", 0)
-        marked = [((x + shift, y), flag & 1) for (x, y), flag in zip(points, flags, strict=True)]
-        return [
-            piece for start, end in zip([-1, *ends], ends, strict=False) for piece in _ring(marked[start + 1 : end + 1])
-        ]
+        marked = [(x + shift, y, bool(flag & 1)) for (x, y), flag in zip(points, flags, strict=True)]
+        return [marked[start + 1 : end + 1] for start, end in itertools.pairwise([-1, *ends])]
 
     def _find_lookups(self, table: str, feature: str, kind: int) -> list[list[Any]]:
         """The subtables of each lookup that Latin text uses for a feature."""
@@ -107,18 +108,3 @@ def _pairs(subtables: list[Any], left: str, right: str) -> Iterator[Any]:
         else:
             row = table.Class1Record[table.ClassDef1.classDefs.get(left, 0)]
             yield row.Class2Record[table.ClassDef2.classDefs.get(right, 0)].Value1
-
-
-def _ring(marked: list[tuple[tuple[float, float], int]]) -> Iterator[Piece]:
-    """Each point is on the curve or a control. Between two controls lies a point on the curve."""
-    points = []
-    for (before, was_on), (point, is_on) in zip([marked[-1], *marked], marked, strict=False):
-        if not was_on and not is_on:
-            points.append((((before[0] + point[0]) / 2, (before[1] + point[1]) / 2), 1))
-        points.append((point, is_on))
-    points = points if points[0][1] else [points[-1], *points[:-1]]
-    yield MOVE, [points[0][0]]
-    for (before, was_on), (point, is_on) in zip(points, [*points[1:], points[0]], strict=True):
-        if is_on:
-            yield (LINE, [point]) if was_on else (QUADRATIC, [before, point])
-    yield CLOSE, [(0, 0)]

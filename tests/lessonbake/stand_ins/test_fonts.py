@@ -42,7 +42,7 @@ def test_glyphs_have_the_same_size_and_shape(name):
             assert value == pytest.approx(getattr(real, field), abs=2, rel=1e-4), (chr(character), field)
         (points, codes), (real_points, real_codes) = ours.get_path(), theirs.get_path()
         np.testing.assert_array_equal(codes, real_codes)
-        np.testing.assert_allclose(points, real_points, atol=0.04)
+        np.testing.assert_allclose(points, real_points, atol=0 if name == "DejaVuSans" and character < 128 else 0.04)
 
 
 @pytest.mark.parametrize("name", ["DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif", "DejaVuSansMono", "STIXGeneral"])

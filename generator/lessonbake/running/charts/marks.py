@@ -191,7 +191,9 @@ def _collection_in_space(collection: Any) -> tuple[str, Any] | None:
         return "lines", np.concatenate([[], *(as_floats(line).ravel() for line in collection._segments3d)])
     if hasattr(collection, "_3dverts_codes"):
         return "contours", np.concatenate([np.ravel(corners) for corners, _ in collection._3dverts_codes])
-    return ("surface", collection._faces) if hasattr(collection, "_faces") else None
+    if hasattr(collection, "_faces"):  # of which the smaller are padded with whatever was in memory
+        return "surface", np.where(np.expand_dims(collection._invalid_vertices, -1), np.nan, collection._faces)
+    return None
 
 
 def in_space(artist: Any, corners: Any) -> list[Column]:
