@@ -1,10 +1,13 @@
 // Loads the shards that lessonbake/render/search.py writes, and ranks their passages.
+import { Vocabulary } from "./search-spelling.js";
 
 /**
  * @typedef {[anchor: string, heading: string, prose: string, code: string]} Section
  * @typedef {{ address: string, title: string, about: string, passages: Section[] }} IndexedPage
  * @typedef {Record<keyof typeof WEIGHTS, string>} Texts
  * @typedef {Texts & { href: string, folded: Texts }} Passage
+ * @typedef {{ passages: Passage[], vocabulary: Vocabulary }} Index
+ * @typedef {string[]} Term A word of a query, and then its other forms.
  */
 
 const WEIGHTS = { heading: 8, title: 3, prose: 2, code: 0.5 };
@@ -32,16 +35,18 @@ function fold(text) {
 /**
  * @param {URL} root
  * @param {number} shards
+ * @returns {Promise<Index>}
  */
-export async function loadPassages(root, shards) {
-  /** @type {(number: number) => Promise<IndexedPage[]>} */
-  const load = async (number) => {
-    const response = await fetch(new URL(`_search/${number}.json`, root), { cache: "no-cache" });
+export async function loadIndex(root, shards) {
+  /** @type {(name: number | string) => Promise<IndexedPage[]>} */
+  const load = async (name) => {
+    const response = await fetch(new URL(`_search/${name}.json`, root), { cache: "no-cache" });
     if (!response.ok) throw new Error(`${response.url} gave ${response.status}`);
     return response.json();
   };
-  const pages = (await Promise.all(Array.from({ length: shards }, (_, number) => load(number)))).flat();
-  return pages.flatMap((page) => page.passages.map((passage) => passageOf(page, passage, root)));
+  const pages = (await Promise.all([...Array(shards).keys(), "courses"].map(load))).flat();
+  const passages = pages.flatMap((page) => page.passages.map((passage) => passageOf(page, passage, root)));
+  return { passages, vocabulary: new Vocabulary(passages.flatMap(({ folded }) => Object.values(folded))) };
 }
 
 /**
@@ -63,23 +68,28 @@ function passageOf({ address, title, about }, [anchor, heading, words, code], ro
  * The words of a query. A plural also finds its singular.
  *
  * @param {string} query
+ * @param {Index} index
+ * @returns {Term[]}
  */
-export function termsOf(query) {
+export function termsOf(query, { vocabulary }) {
   const words = fold(query)
-    .split(/\s+/)
+    .split(/\s+|(?<=\p{L}{2})-(?=\p{L})/u)
     .map((word) => word.replace(/^["“(]+|["”,.?!:;]+$/g, ""));
-  return [...new Set(words.filter(Boolean).map((word) => word.replace(/(?<=[a-z]{3}[^su])s$/, "")))];
+  const singular = new Set(words.filter(Boolean).map((word) => word.replace(/(?<=[a-z]{3}[^su])s$/, "")));
+  return [...singular].map((word) => vocabulary.formsOf(word));
 }
 
 /**
  * Where the terms are in `text`, as ordered [start, end] pairs.
  *
- * @param {string[]} terms
+ * @param {Term[]} terms
  * @param {string} text
  */
 export function placesOf(terms, text) {
   const folded = fold(text);
-  const places = terms.flatMap((term) => [...matches(term, folded)].map((start) => [start, start + term.length]));
+  const places = terms
+    .flat()
+    .flatMap((form) => [...matches(form, folded)].map((start) => [start, start + form.length]));
   return places.sort(([one], [other]) => one - other);
 }
 
@@ -97,18 +107,33 @@ function* matches(term, text) {
 }
 
 /**
- * @param {string} term
+ * @param {Term} term
  * @param {string} text
  */
 function strength(term, text) {
   let total = 0;
-  for (const start of matches(term, text)) total += WORD_CHARACTER.test(text[start + term.length] ?? "") ? 0.4 : 1;
+  for (const form of term) {
+    for (const start of matches(form, text)) total += WORD_CHARACTER.test(text[start + form.length] ?? "") ? 0.4 : 1;
+  }
   return total / (total + 1);
 }
 
 /**
+ * @param {Term[]} terms
+ * @param {string} text
+ */
+function hasPhrase(terms, text) {
+  let phrases = [""];
+  for (const term of terms) {
+    const longer = phrases.flatMap((phrase) => term.map((form) => `${phrase} ${form}`.trimStart()));
+    phrases = longer.filter((phrase) => text.includes(phrase));
+  }
+  return phrases.length > 0;
+}
+
+/**
  * @param {Passage} passage
- * @param {string[]} terms
+ * @param {Term[]} terms
  */
 function score({ heading, folded }, terms) {
   let total = 0;
@@ -119,8 +144,7 @@ function score({ heading, folded }, terms) {
     isOwn ||= scores.some(({ field, points }) => points && field !== "title");
     total += scores.reduce((sum, { points }) => sum + points, 0);
   }
-  const phrase = terms.join(" ");
-  if (folded.heading.includes(phrase) || folded.prose.includes(phrase)) total *= BONUS.phrase;
+  if (hasPhrase(terms, folded.heading) || hasPhrase(terms, folded.prose)) total *= BONUS.phrase;
   if (!heading && terms.every((term) => strength(term, folded.title))) total *= BONUS.pageByTitle;
   return isOwn ? total : 0;
 }
@@ -129,7 +153,7 @@ function score({ heading, folded }, terms) {
  * The passages that have every term, best first.
  *
  * @param {Passage[]} passages
- * @param {string[]} terms
+ * @param {Term[]} terms
  */
 export function find(passages, terms) {
   const scored = passages.map((passage) => ({ passage, points: score(passage, terms) })).filter(({ points }) => points);

@@ -1,7 +1,7 @@
 // The search dialog. theme.js loads it when it is first wanted.
-import { find, loadPassages, placesOf, termsOf } from "./search-index.js";
+import { find, loadIndex, placesOf, termsOf } from "./search-index.js";
 
-/** @import { Passage } from "./search-index.js" */
+/** @import { Index, Passage, Term } from "./search-index.js" */
 
 const MOST_RESULTS = 30;
 const EXCERPT = { before: 50, length: 170 };
@@ -15,11 +15,20 @@ await new Promise((resolve) => {
 /** @type {HTMLDialogElement | undefined} */
 let dialog;
 
-/** @param {HTMLElement} button Which has the site's words for the dialog, and its number of shards. */
-export function openSearch(button) {
+/**
+ * @param {HTMLElement} button Which has the site's words for the dialog, and its number of shards.
+ * @param {string} typed What the reader typed while this was loading.
+ * @param {boolean} isEntered Whether they then pressed Enter.
+ */
+export function openSearch(button, typed = "", isEntered = false) {
   if (!dialog?.isConnected) dialog = document.body.appendChild(searchDialog(button));
   if (!dialog.open) dialog.showModal();
-  dialog.querySelector("input")?.select();
+  const input = /** @type {HTMLInputElement} */ (dialog.querySelector("input"));
+  input.select();
+  if (!typed) return;
+  input.value = typed;
+  input.dispatchEvent(new Event("input"));
+  if (isEntered) input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
 }
 
 /**
@@ -60,13 +69,13 @@ function searchDialog({ dataset, textContent: label }) {
     status,
     list,
   );
-  /** @type {Promise<Passage[] | undefined> | undefined} */
+  /** @type {Promise<Index | undefined> | undefined} */
   let loading;
   let showing = showResults();
 
-  function passages() {
+  function siteIndex() {
     const root = new URL(document.documentElement.dataset.root ?? ".", location.href);
-    loading ??= loadPassages(root, Number(words.shards)).catch(() => {
+    loading ??= loadIndex(root, Number(words.shards)).catch(() => {
       loading = undefined;
       return undefined;
     });
@@ -82,9 +91,9 @@ function searchDialog({ dataset, textContent: label }) {
   }
 
   async function showResults() {
-    const loaded = await passages();
-    const terms = termsOf(input.value);
-    const found = loaded ? find(loaded, terms) : [];
+    const loaded = await siteIndex();
+    const terms = loaded ? termsOf(input.value, loaded) : [];
+    const found = find(loaded?.passages ?? [], terms);
     list.replaceChildren(...found.slice(0, MOST_RESULTS).map((passage, index) => result(passage, terms, index)));
     list.hidden = !found.length;
     input.ariaExpanded = String(found.length > 0);
@@ -115,7 +124,7 @@ function searchDialog({ dataset, textContent: label }) {
 
 /**
  * @param {Passage} passage
- * @param {string[]} terms
+ * @param {Term[]} terms
  * @param {number} index
  */
 function result({ href, title, heading, prose, code }, terms, index) {
@@ -133,7 +142,7 @@ function result({ href, title, heading, prose, code }, terms, index) {
  * Whole words, from just before the stretch that has the most of the terms.
  *
  * @param {string} text
- * @param {string[]} terms
+ * @param {Term[]} terms
  */
 function excerpt(text, terms) {
   const places = placesOf(terms, text).slice(0, 50);
@@ -149,7 +158,7 @@ function excerpt(text, terms) {
 
 /**
  * @param {string} text
- * @param {string[]} terms
+ * @param {Term[]} terms
  */
 function marked(text, terms) {
   const pieces = [];

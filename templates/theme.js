@@ -1,9 +1,32 @@
 // What every page does: opening search, following the reader in the contents, and opening folds that a link leads into.
-import { all } from "./run/dom.js";
+import { all, element } from "./run/dom.js";
 
 async function search() {
   const [button] = all(".open-search");
-  if (button) (await import("./search.js")).openSearch(button);
+  if (!button || all(".early-search").length) return;
+  // Until the dialog has loaded, a plain field takes the reader's typing. It also brings up a phone's keyboard.
+  const [before, label] = [document.activeElement, button.textContent];
+  const field = element("input", { className: "early-search", placeholder: label, ariaLabel: label });
+  let isEntered = false;
+  const leave = () => {
+    if (before instanceof HTMLElement) before.focus({ preventScroll: true });
+    field.blur();
+  };
+  field.onblur = () => queueMicrotask(() => field.remove());
+  field.onkeydown = ({ key, isComposing }) => {
+    isEntered = key === "Enter" && !isComposing;
+    if (key === "Escape") leave();
+  };
+  document.body.appendChild(field).focus({ preventScroll: true });
+  const loaded = await import("./search.js").catch(() => null);
+  if (!field.isConnected) return;
+  if (loaded) {
+    leave();
+    loaded.openSearch(button, field.value, isEntered);
+  } else {
+    field.setCustomValidity(button.dataset.failed ?? "");
+    field.reportValidity();
+  }
 }
 
 addEventListener("click", ({ target }) => target instanceof Element && target.closest(".open-search") && search());

@@ -153,7 +153,9 @@ def test_the_search_index_has_only_what_a_reader_sees(project):
     )
     page += '<div title="a > SECRET"><style>SECRET {}</style>In &lt;HTML&gt; {{ n + 1 }}</div>\n\n$$x = {{ n + 2 }}$$'
     project.build(page, {"later.md": "---\ndraft: true\n---\nSECRET"})
-    assert json.loads(index(project))[0]["passages"] == [["", "", "Is 42 so? In <HTML> 43 44", "folded = 1"]]
+    assert json.loads(project.published()["_search/0.json"])[0]["passages"] == [
+        ["", "", "Is 42 so? In <HTML> 43 44", "folded = 1"]
+    ]
 
 
 def test_an_edit_rewrites_only_what_it_touches_and_equals_a_clean_build(project, tmp_path):

@@ -9,8 +9,9 @@ from lessonbake.read.model import address_of
 from lessonbake.render import structured_data
 from lessonbake.render.navigation import from_home
 from lessonbake.render.outlines import Outlines
+from lessonbake.render.search import COURSES_SHARD, courses_shard
 from lessonbake.render.shell import PageShell
-from lessonbake.render.views import Entry, Section
+from lessonbake.render.views import CourseView, Entry, Section
 
 NOT_FOUND, SITEMAP = "404.html", "sitemap.xml"
 
@@ -20,7 +21,8 @@ _Listing = tuple[str, Entry, dict[str, object]]
 
 def listing_files(shell: PageShell, outlines: Outlines, problems: list[Problem]) -> dict[str, bytes]:
     site, say = shell.site, shell.site.settings.say
-    listings = [*_home(shell, outlines), *_courses(shell, outlines), *_tags(shell, outlines)]
+    courses = [route.view(functools.partial(shell.entry, outlines)) for route in shell.courses.routes]
+    listings = [*_home(shell, outlines), *_courses(shell, outlines, courses), *_tags(shell, outlines)]
     files = {
         f"{page.address}index.html": shell.fill(template, page, outlines, problems, context)
         for template, page, context in listings
@@ -29,7 +31,9 @@ def listing_files(shell: PageShell, outlines: Outlines, problems: list[Problem])
     files[NOT_FOUND] = shell.fill(NOT_FOUND, lost, outlines, problems, {}, is_served_anywhere=True)
     if site.settings.url:
         files[SITEMAP] = _sitemap(shell, [*map(address_of, site.pages), *(page.address for _, page, _ in listings)])
-    return {path: text.encode(errors="replace") for path, text in files.items()}
+    return {path: text.encode(errors="replace") for path, text in files.items()} | {
+        COURSES_SHARD: courses_shard(courses)
+    }
 
 
 def _home(shell: PageShell, outlines: Outlines) -> Iterator[_Listing]:
@@ -39,16 +43,15 @@ def _home(shell: PageShell, outlines: Outlines) -> Iterator[_Listing]:
         yield "home.html", page, {**from_home(shell, (), outlines), "structured_data": data}
 
 
-def _courses(shell: PageShell, outlines: Outlines) -> Iterator[_Listing]:
-    for route in shell.courses.routes:
-        course = route.view(functools.partial(shell.entry, outlines))
+def _courses(shell: PageShell, outlines: Outlines, courses: list[CourseView]) -> Iterator[_Listing]:
+    for course in courses:
         data = structured_data.course(shell, course, shell.title(outlines))
         context: dict[str, object] = {
             "sections": course.units,
             "breadcrumbs": [shell.home_crumb],
             "structured_data": data,
         }
-        yield "course.html", route.entry, context
+        yield "course.html", Entry(course.title, course.description, course.address), context
 
 
 def _tags(shell: PageShell, outlines: Outlines) -> Iterator[_Listing]:

@@ -1,22 +1,26 @@
 """A page as plain text, heading by heading."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import unescape
 from typing import assert_never
 
 from lessonbake.baking.gather import BakedPage
 from lessonbake.document import nodes as n
 from lessonbake.document.walk import text_of, text_of_html
+from lessonbake.messages.outputs import Output, Rich, Table
 from lessonbake.read.model import Page
 from lessonbake.render.links import Follow
 from lessonbake.render.mathml import TexValue, as_tex, filled
+from lessonbake.render.search import line_of
 from lessonbake.render.views import Entry
 
 _TEX_LAYOUT = re.compile(
     r"\\(?:(?:begin|end)\{[^}]*\}|text\w*|math\w+|operatorname|left|right|q?quad|[^a-zA-Z])|[\\{}&]"
 )
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>((?:[^<]|<(?!/?t[dhr]\b|/table))*)", re.IGNORECASE)
+_MOST_NUMBERS = 200  # of one table; a long one's would outweigh the rest of the index
 
 
 @dataclass
@@ -96,8 +100,12 @@ class Passages:
         if self._answers and any(isinstance(container, n.Faq) for container in self._containers):
             self._answers[-1][1].append(text)
 
+    @property
+    def _is_near_answer(self) -> bool:
+        return any(map(_may_give_answer_away, self._containers))
+
     def _add_code(self, code: str) -> None:
-        if not any(map(_may_give_answer_away, self._containers)):
+        if not self._is_near_answer:
             self._current.code.append(code)
 
     def _add_blocks(self, node: n.ProgramCode) -> None:
@@ -107,6 +115,8 @@ class Passages:
             for exhibit in self._baked.exhibits.get(place, ()):
                 if caption := exhibit.caption:
                     self._add_prose(caption if isinstance(caption, str) else self._words(caption))
+                if not self._is_near_answer:
+                    self._current.prose += map(_table_text, exhibit.outputs)
 
     def _words(self, nodes: Sequence[n.Inline]) -> str:
         return self._baked.fill(text_of(nodes, self._as_read))
@@ -129,6 +139,30 @@ def _may_give_answer_away(container: n.Container) -> bool:
     return isinstance(container, n.TaskSection) or (isinstance(container, n.Details) and container.kind == "Hint")
 
 
+def _table_text(output: Output) -> str:
+    """What each cell says, once. It is empty for any other output."""
+    cells = filter(None, dict.fromkeys(cell.strip() for cell in _cells(output)))
+    kept, numbers = [], 0
+    for cell in cells:
+        has_words = any(map(str.isalpha, cell))
+        numbers += not has_words
+        if has_words or numbers <= _MOST_NUMBERS:
+            kept.append(cell)
+    return " · ".join(kept)
+
+
+def _cells(output: Output) -> list[str]:
+    match output:
+        case Table(header, rows):
+            return [cell for row in (header, *rows) for cell in row]
+        case Rich("html", markup):
+            return [unescape(re.sub("<[^<>]*>", " ", cell)) for cell in _HTML_CELL.findall(markup)]
+        case Rich("markdown", text):
+            lines = (line for line in text.split("\n") if "|" in line and line.strip("|-: "))
+            return [cell for line in lines for cell in line.split("|")]
+    return []
+
+
 def _as_words(piece: str | TexValue, tex: str) -> str:
     if isinstance(piece, str):
         return _TEX_LAYOUT.sub(" ", piece)
@@ -137,13 +171,9 @@ def _as_words(piece: str | TexValue, tex: str) -> str:
 
 def search_record(page: Entry, tags: tuple[str, ...], passages: list[Passage]) -> bytes:
     """The page's line in the search index."""
-    record = {
-        "address": page.address,
-        "title": f"{page.lesson.number} {page.title}" if page.lesson else page.title,
-        "about": _as_line([page.description, ", ".join(tags)]),
-        "passages": [[each.anchor, each.heading, _as_line(each.prose), _as_line(each.code)] for each in passages],
-    }
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    title = f"{page.lesson.number} {page.title}" if page.lesson else page.title
+    texts = [(each.anchor, each.heading, _as_line(each.prose), _as_line(each.code)) for each in passages]
+    return line_of(page.address, title, _as_line([page.description, ", ".join(tags)]), texts)
 
 
 def _as_line(texts: list[str]) -> str:

@@ -1,18 +1,40 @@
 """The search index, which templates/search-index.js reads.
 
 It is in shards of a few pages each, so that an edit rewrites little and a browser makes few requests. A shard is a JSON
-list with a line for each page.
+list with a line for each page. The courses' pages have one of their own.
 """
 
 import functools
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from lessonbake.read.model import Site
+from lessonbake.render.views import CourseView
 
 FOLDER = "_search"
+COURSES_SHARD = f"{FOLDER}/courses.json"
 _PAGES_PER_SHARD = 16
 _BETWEEN_PAGES = b",\n"
+
+
+def line_of(address: str, title: str, about: str, passages: list[tuple[str, str, str, str]]) -> bytes:
+    """Each passage is an anchor, a heading, prose and code. The first is the top of the page, and has no anchor."""
+    record = {"address": address, "title": title, "about": about, "passages": passages}
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def courses_shard(courses: Iterable[CourseView]) -> bytes:
+    """Without their lessons' titles, which find the lessons themselves."""
+    lines = []
+    for course in courses:
+        units = [(unit.anchor, f"{unit.number} {unit.title}", "", "") for unit in course.units if unit.title]
+        lines.append(line_of(course.address, course.title, course.description, [("", "", "", ""), *units]))
+    return _shard(lines)
+
+
+def _shard(lines: Iterable[bytes]) -> bytes:
+    return b"[" + _BETWEEN_PAGES.join(lines) + b"]"
 
 
 def shard_count(site: Site) -> int:
@@ -39,4 +61,4 @@ class Shards:
         for file, lines in changes.items():
             if len(lines) < sizes[file]:
                 lines = dict(enumerate((built / file).read_bytes()[1:-1].split(_BETWEEN_PAGES))) | lines
-            yield file, b"[" + _BETWEEN_PAGES.join(lines[line] for line in sorted(lines)) + b"]"
+            yield file, _shard(lines[line] for line in sorted(lines))
