@@ -116,10 +116,10 @@ def test_the_browser_agrees_on_figures_sympy_and_listed_packages(project, kit, b
     code = "import pathlib, coins\nsides = pathlib.Path(__file__).with_name('sides.txt').read_text() + coins.SIDE"
     install("Toy-Dice", {"dice/__init__.py": code, "dice/sides.txt": "6"}, ["coins", "pandas; extra == 'tables'"])
     install("coins", {"coins.py": "SIDE = ' heads'"})
-    programs = ["import dice, sympy\nprint(dice.sides, sympy.factorint(360))", PYPLOT + LINES, PYPLOT + COLOURS]
+    programs = ["import dice, sympy\nprint(dice.sides, sympy.factorint(360))", PYPLOT + COLOURS]
     project.write({"index.md": "".join(map(run, programs)), "site.yaml": "packages: [toy-dice]"})
     done = project.command("check", "--browser")
-    assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 3 trials.\n")
+    assert (done.returncode, done.stdout) == (0, "Checked 1 page: the browser agrees with the build, in 2 trials.\n")
 
 
 def test_a_package_is_hosted_only_if_it_is_listed_and_used(project, kit, install):

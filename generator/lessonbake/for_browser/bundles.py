@@ -7,16 +7,9 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from lessonbake.for_browser.pins import NOT_FOR_DRAWING
+
 _TESTS = re.compile(r"(.*/)?tests/")
-_NOT_FOR_DRAWING = re.compile(
-    r"""
-      .* (\.so | \.pyi | \.c | /RECORD) $ | [^/]*\.(data|libs)/
-    | matplotlib/ (testing | sphinxext | backends/(web_backend|qt_editor))/
-    | matplotlib/mpl-data/ (images/ | sample_data/ | plot_directive/ | fonts/(?!ttf/))
-    | fontTools/ (?!ttLib/ | misc/ | pens/ | encodings/ | config/ | feaLib/ | [^/]*$)
-    """,
-    re.VERBOSE,
-)
 _EFFORT = 4  # of 9. More saves little, and the first build waits for it.
 
 
@@ -36,4 +29,4 @@ def files_for_drawing(wheels: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
     for path in wheels:
         with zipfile.ZipFile(path) as wheel:
             names = (name for name in sorted(wheel.namelist()) if not name.endswith("/"))
-            yield from ((name, wheel.read(name)) for name in names if not _NOT_FOR_DRAWING.match(name))
+            yield from ((name, wheel.read(name)) for name in names if not re.match(NOT_FOR_DRAWING, name))

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 import lessonbake
-from lessonbake.for_browser.pins import EDITOR, FOR_DRAWING, MATPLOTLIB, PYODIDE, WHEELS
+from lessonbake.for_browser.pins import EDITOR, FOR_DRAWING, MATPLOTLIB, NOT_FOR_DRAWING, PYODIDE, WHEELS
 from lessonbake.problems import Problem
 from lessonbake.running import simulators
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 FOLDER = "_browser"  # in the site
 RUNTIME = "runtime"  # the part that is our own code
 PYTHON = "Pyodide and the editor"
-_PINS: dict[str, object] = {PYTHON: (PYODIDE, EDITOR), **WHEELS, MATPLOTLIB: FOR_DRAWING}
+_PINS: dict[str, object] = {PYTHON: (PYODIDE, EDITOR), **WHEELS, MATPLOTLIB: (FOR_DRAWING, NOT_FOR_DRAWING)}
 PARTS = tuple(_PINS)  # that are downloaded. Any other part is an installed package's name and fingerprint.
 
 LOADED_BY_BROWSERS = (

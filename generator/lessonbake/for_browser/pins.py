@@ -144,6 +144,13 @@ FOR_DRAWING = (  # hosted as one bundle. `stand_ins` replaces what is compiled, 
     Wheel("python_dateutil-4.0.0-py3-none-any.whl", "a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c"),
     Wheel("tzdata-2026.6-py2.py3-none-any.whl", "0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec"),
 )
+NOT_FOR_DRAWING = r"""(?x)
+      .* (\.so | \.pyi | \.c | /RECORD) $ | [^/]*\.(data|libs)/
+    | matplotlib/ (testing | sphinxext | backends/(web_backend|qt_editor))/
+    | matplotlib/mpl-data/ (images/ | sample_data/ | plot_directive/ | fonts/(?!ttf/))
+    | fontTools/ (?!ttLib/ | misc/ | pens/ | encodings/ | config/ | feaLib/ | [^/]*$)
+"""
+"""The files of those wheels that the bundle leaves out."""
 ALSO_NEEDS = {
     MATPLOTLIB: ("numpy", "contourpy"),
     "contourpy": ("numpy",),

@@ -11,10 +11,12 @@ from typing import Any
 from lessonbake.running.imports import when_imported
 
 READING_PICTURES = "picture files"
+OTHER_FONTS = "a font that is not TrueType"
 FONT_DETAILS = "the details of a font"
 _PIXELS = "a figure's pixels"
 _OTHER_FORMATS = {f"matplotlib.backends.backend_{name}" for name in ("pdf", "ps", "pgf", "cairo")}
 _LAST_UNJOINED = "\u058f"  # the end of Latin, Greek, Cyrillic and Armenian
+_known_fonts: list[str] = []  # the files that matplotlib listed before the program could add any
 
 
 class Unsupported(Exception):
@@ -40,17 +42,26 @@ def _needs_shaping(text: str, font: Any, features: Any = None, language: Any = N
     return bool(features or language) or (not text.isascii() and any(map(is_shaped, text)))
 
 
-def _needs_installed_font(text: str, font: Any, **options: Any) -> bool:
-    """Readers get DejaVu Sans in place of a font on the author's machine, which will do if it has the letters."""
+def _is_borrowed(font: Any) -> bool:
+    """Whether it is installed on this machine, rather than matplotlib's own or a file of the lesson."""
+    return "mpl-data" not in font.fname and font.fname in _known_fonts
+
+
+def _needs_borrowed_font(text: str, font: Any, **options: Any) -> bool:
+    """Readers get DejaVu Sans in its place, which will do if that has the letters."""
     if text.isascii():
         return False
     from matplotlib import font_manager, ft2font, get_data_path
 
-    own = os.path.realpath(get_data_path())
-    usual = font_manager.get_font(os.path.join(own, "fonts", "ttf", "DejaVuSans.ttf"))
+    usual = font_manager.get_font(os.path.join(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
     items = font._layout(text, ft2font.LoadFlags.NO_HINTING)
-    borrowed = "".join(item.char for item in items if not item.ft_object.fname.startswith((own, os.getcwd())))
-    return not all(usual.get_char_index(ord(character)) for character in borrowed)
+    return not all(
+        usual.get_char_index(ord(each)) for item in items if _is_borrowed(item.ft_object) for each in item.char
+    )
+
+
+def _needs_postscript_font(text: str, font: Any, **options: Any) -> bool:
+    return font.fname.lower().endswith(".otf") and not _is_borrowed(font)
 
 
 _GAPS: list[tuple[str, str, Callable[..., Any], str]] = [  # a module, a function in it, for which calls, and what
@@ -73,7 +84,8 @@ _GAPS: list[tuple[str, str, Callable[..., Any], str]] = [  # a module, a functio
     ("_mathtext", "Output.to_raster", _always, _PIXELS),
     *(("ft2font", f"FT2Font.{name}", _always, FONT_DETAILS) for name in ("load_char", "get_charmap", "get_image")),
     ("_text_helpers", "layout", _needs_shaping, "right-to-left or joined writing, or font features"),
-    ("_text_helpers", "layout", _needs_installed_font, "letters that only a font on the author's machine has"),
+    ("_text_helpers", "layout", _needs_borrowed_font, "letters that only a font on the author's machine has"),
+    ("_text_helpers", "layout", _needs_postscript_font, OTHER_FONTS),
 ]
 
 
@@ -101,6 +113,10 @@ class Watch:
 
     def _begin(self, matplotlib: Any) -> None:
         sys.meta_path.insert(0, self)
+        when_imported(
+            "matplotlib.font_manager",
+            lambda fonts: _known_fonts.extend(each.fname for each in fonts.fontManager.ttflist),
+        )
         for module, name, applies, what in _GAPS:
             _wrap(module, name, functools.partial(self._check, applies, what))
         _wrap("backends.backend_mixed", "MixedModeRenderer.stop_rasterizing", self._excused)

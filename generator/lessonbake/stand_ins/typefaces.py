@@ -8,7 +8,7 @@ from typing import Any
 
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
-from lessonbake.running.matplotlib_gaps import Unsupported
+from lessonbake.running.matplotlib_gaps import OTHER_FONTS, Unsupported
 
 Ring = list[tuple[float, float, bool]]
 """Points round a part of a glyph: each is on its edge, or else controls a curve."""
@@ -23,7 +23,7 @@ class Typeface:
         with open(path, "rb") as file:
             self.tables = TTFont(io.BytesIO(file.read()), fontNumber=index, lazy=True)
         if "glyf" not in self.tables:
-            raise Unsupported("a font that is not TrueType")
+            raise Unsupported(OTHER_FONTS)
         # Reading the glyphs' real names takes longer than drawing a figure.
         self.tables.setGlyphOrder([str(glyph) for glyph in range(self.tables["maxp"].numGlyphs)])
         self.rings = functools.cache(self._rings)

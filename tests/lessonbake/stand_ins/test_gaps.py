@@ -1,9 +1,11 @@
 """The build notices just what the stand-ins refuse."""
 
 import json
+import shutil
 import subprocess
 import sys
 
+import matplotlib
 import PIL.Image
 import pytest
 
@@ -14,6 +16,7 @@ SOUND = [
     "plt.savefig('c.pdf'); plt.imsave('d.png', [[1, 2]])",
     "plt.savefig('e.svg'); assert '<svg' in open('e.svg').read()",
     "plt.title('Größe x\u0304 ≤ λ', family='No Such Font')",
+    "plt.title('é', font=Path('installed.ttf')); plt.xlabel('\u2a1d', font=Path('own.ttf'))",
 ]
 GAPS = {
     "plt.triplot([0, 1, 0], [0, 0, 1])": "triangular grids",
@@ -24,17 +27,22 @@ GAPS = {
     "plt.imsave(io.BytesIO(), [[1, 2]])": "a figure's pixels",
     "plt.plot([1, 2])[0].set_sketch_params(1)": "sketched lines",
     "plt.title('שלום')": "right-to-left or joined writing, or font features",
+    "plt.title('\u2a1d', font=Path('installed.ttf'))": "letters that only a font on the author's machine has",
+    "plt.title('a', font=Path('own.otf'))": "a font that is not TrueType",
     "from matplotlib.backends.backend_ps import RendererPS": "PDF or PostScript",
     "from matplotlib.texmanager import TexManager; TexManager()": "LaTeX (`usetex`)",
 }
 TRIAL = """
 import io, json, os, sys
+from pathlib import Path
 from lessonbake.running.matplotlib_gaps import Unsupported, Watch, refuse
 
 found, results = [], {}
 if sys.argv[1] == "browser":
     from lessonbake.stand_ins.install import load_matplotlib
     load_matplotlib(own_pillow=True)
+from matplotlib.font_manager import fontManager
+fontManager.addfont(Path("installed.ttf").resolve())
 Watch(refuse if sys.argv[1] == "browser" else found.append)
 import matplotlib.pyplot as plt
 
@@ -57,6 +65,8 @@ def test_each_gap_is_named_and_nothing_else_is(side, tmp_path, monkeypatch):
     if side == "browser":  # whose list of fonts must not become the user's
         monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
     PIL.Image.new("L", (1, 1)).save(tmp_path / "given.png")
+    for name in ("installed.ttf", "own.ttf", "own.otf"):
+        shutil.copy(f"{matplotlib.get_data_path()}/fonts/ttf/STIXGeneral.ttf", tmp_path / name)
     command, programs = [sys.executable, "-c", TRIAL, side], json.dumps([*SOUND, *GAPS])
     done = subprocess.run(command, input=programs, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
