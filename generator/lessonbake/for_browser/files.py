@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 import lessonbake
+from lessonbake.for_browser.packages import Packages
 from lessonbake.for_browser.pins import EDITOR, FOR_DRAWING, MATPLOTLIB, NOT_FOR_DRAWING, PYODIDE, WHEELS
 from lessonbake.problems import Problem
 from lessonbake.running import simulators
@@ -46,6 +47,7 @@ class BrowserFiles:
         """Unless it `insists`, a part that could not be fetched lately is not tried again."""
         self._on_fetch, self._insists = on_fetch, insists
         self._files: dict[str, dict[str, Path]] = {}
+        self.packages = functools.cache(Packages)  # so that a build looks at what is installed only once
         self.lacking: dict[str, str] = {}  # why, for each part that was wanted and could not be had
 
     def among(self, parts: Iterable[str]) -> frozenset[str]:

@@ -96,7 +96,8 @@ class NeedsFinder(Struct, frozen=True):
             return
         for name in sorted(self.packages.with_dependencies([package])):
             if not self.packages.hosted(name) and not (self.packages.has_distribution and name in DISTRIBUTED):
-                raise _not_hosted(name, f"it imports {package}" + f", and that needs {name}" * (name != package))
+                reason = f"it imports {package}" + f", and that needs {name}" * (name != package)
+                raise _not_hosted(name, self.packages.name_to_list(name), reason)
 
     def _check_gap(self, gap: str) -> None:
         has_remedy = gap == READING_PICTURES  # the distribution has Pillow
@@ -105,11 +106,9 @@ class NeedsFinder(Struct, frozen=True):
             raise ProblemError(f"matplotlib in the browser cannot work with {gap}", f"{remedy} {_OR_OFF}")
 
 
-def _not_hosted(name: str, reason: str) -> ProblemError:
-    from lessonbake.read.installed import package_imported_as
-
-    if (package := package_imported_as(name)) and package.is_pure_python:
-        advice = f"Put `packages: [{package.name}]` in site.yaml, which publishes its code. {_OR_OFF}"
+def _not_hosted(name: str, to_list: str | None, reason: str) -> ProblemError:
+    if to_list:
+        advice = f"Put `packages: [{to_list}]` in site.yaml, which publishes its code. {_OR_OFF}"
         return ProblemError(f"{reason}, which the site does not host", advice)
     if name in DISTRIBUTED:
         advice = f"Move what needs it to a program of its own, or set `browser: cdn` to get it from a CDN. {_OR_OFF}"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from lessonbake.for_browser.pins import ALSO_NEEDS, MATPLOTLIB, WHEELS
+from lessonbake.for_browser.pins import ALSO_NEEDS, DISTRIBUTED, MATPLOTLIB, WHEELS
 from lessonbake.running import simulators
 
 if TYPE_CHECKING:
@@ -24,11 +24,12 @@ def is_always_there(name: str) -> bool:
 
 
 class Packages:
-    """For one page. Packages are known by the names that they are imported by."""
+    """For one build. Packages are known by the names that they are imported by."""
 
     def __init__(self, listed: Sequence[str], has_distribution: bool) -> None:
         """`listed` are in site.yaml, by pip's names for them."""
         self._listed, self.has_distribution = listed, has_distribution
+        self.name_to_list = functools.cache(_name_to_list)
 
     def hosted(self, name: str) -> Hosted | None:
         if name == "numpy" and self.has_distribution:  # whose other packages were compiled for its own
@@ -56,6 +57,14 @@ class Packages:
                 found |= dict.fromkeys(package.imports, Hosted(f"{package.name} {package.fingerprint}", needs))
                 waiting += dependencies
         return found
+
+
+def _name_to_list(name: str) -> str | None:
+    """Of the package that would serve this import if site.yaml listed it. The usual ones are spared a slow search."""
+    from lessonbake.read.installed import installed_package, package_imported_as
+
+    package = installed_package(name) if name in DISTRIBUTED else package_imported_as(name)
+    return package.name if package and package.is_pure_python and name in package.imports else None
 
 
 def _main_imports(package: "InstalledPackage") -> list[str]:

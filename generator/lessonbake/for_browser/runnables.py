@@ -61,7 +61,7 @@ def runnables_of(
 ) -> Runnables:
     """`published` are the files in content/ that the page links to or lists."""
     source = _source_of(page)
-    runnables = Runnables(source, Packages(site.settings.packages, has_distribution=bool(source)))
+    runnables = Runnables(source, browser_files.packages(site.settings.packages, bool(source)))
     finder = NeedsFinder(site.content, published, runnables.packages)
 
     def accept(needs: Needs) -> bool:
