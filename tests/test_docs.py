@@ -12,6 +12,9 @@ EXAMPLES = re.findall(
     r"^````markdown\n(.*?)^````\n(?:\n[^`\n#]*\n)??(?:\n> ([^\n]*)|(?!\n[^`\n#]*\n\n> ))", TEXT, re.M | re.S
 )
 
+# A helper or a world that examples use starts with its name, as a comment.
+FILES = dict(re.findall(r"^```(?:python|yaml)\n# (\w+\.(?:py|yaml))\n(.*?)^```", TEXT, re.M | re.S))
+
 
 def test_every_example_is_found():
     assert len(EXAMPLES) == TEXT.count("````markdown") == 1 + sum(bool(result) for _, result in EXAMPLES)
@@ -19,7 +22,7 @@ def test_every_example_is_found():
 
 @pytest.mark.parametrize(("lesson", "result"), EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_builds(project, lesson, result):
-    assert project.build(lesson).shows(result)
+    assert project.build(lesson, {name: text for name, text in FILES.items() if name in lesson}).shows(result)
 
 
 def test_the_table_of_formats(project):

@@ -55,6 +55,11 @@ def test_it_is_played_once_even_where_nobody_sees_it(project):
     assert project.build(blocks + "\n{{ a.played }} {{ a(N=2).played }}").shows("Figure 1. Again", "4 4")
 
 
+def test_a_figure_that_is_changed_afterwards_is_a_picture(project):
+    page = project.build(run(FILM) + run("axes.set_title('Afterwards')\ndisplay(figure)", "continue"))
+    assert page.values("img", "alt") == ["An animation. A chart with no title or labels.", "Chart: Afterwards."]
+
+
 def test_every_frame_is_locked(project):
     code = START + (
         "height, title = open('k.txt').read().split()\n"

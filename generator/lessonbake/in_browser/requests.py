@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from lessonbake.in_browser import no_processes
 from lessonbake.in_browser.agreement import first_difference
 from lessonbake.in_browser.host import Bridge, Interpreter, as_text
 from lessonbake.in_browser.messages import Marked, Request, RunProgram, TimeLimit
@@ -43,7 +44,7 @@ def handle(bridge: Bridge, text: str) -> None:
         load_matplotlib()
     for package in request["packages"]:
         with suppress(Exception):  # the program's own import reports it, at its line
-            importlib.import_module(_ALSO_LOADED.get(package, package))
+            no_processes.load(_ALSO_LOADED.get(package, package))
     if request["type"] == "run job":
         python = Interpreter(bridge)
         python.post({"type": "result", "pickle": as_text(python.run(job_from(request["job"])))})

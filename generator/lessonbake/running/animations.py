@@ -41,18 +41,18 @@ class Projector:
 
     def for_gallery(self, figure: Any, again: bool) -> Flipbook | None:
         """Of an open figure's animations, if one is new or they are wanted `again`."""
-        animations = self._animations.get(figure, [])
-        if not animations or (animations[-1] in self._passed and not again):
+        animation = self._latest_on(figure)
+        if animation is None or (animation in self._passed and not again):
             return None
-        self._passed.add(animations[-1])
-        return self._replay(animations[-1])
+        self._passed.add(animation)
+        return self._replay(animation)
 
     def for_display(self, shown: object) -> Flipbook | None:
         """Of an animation, its figure, or the very markup that it gave."""
         if isinstance(shown, str):
             animation = self._by_markup.get(shown)
         elif figure := pyplot.whole_figure(shown):
-            animation = self._animations.get(figure, [None])[-1]
+            animation = self._latest_on(figure)
         else:
             animation = shown if isinstance(shown, self._kind) else None
         if animation is None:
@@ -60,6 +60,11 @@ class Projector:
         replay = self._replay(animation)
         pyplot.close(animation._fig)  # or it would be shown again at the end of the block
         return replay
+
+    def _latest_on(self, figure: Any) -> Any:
+        """None too if the figure has been changed since that was played, which makes it a figure like any other."""
+        animation = self._animations.get(figure, [None])[-1]
+        return None if animation in self._played and figure.stale else animation
 
     def _as_markup(self, animation: Any, fps: float | None) -> str:
         """It plays by itself, in case the program writes it to a file or puts it among other HTML."""
@@ -96,6 +101,7 @@ def _play(animations: list[Any], draws: bool) -> Flipbook:
             last = add_frame()
             is_line_art &= last.is_line_art
     last = replace(last, is_line_art=is_line_art) if last else add_frame()
+    figure.stale = False
     seconds = max(getattr(animations[0], "_interval", _USUAL_INTERVAL), 1) / 1000
     return binder.bound(last, f"An animation. {last.description}", seconds, in_first_format=unplayed)
 
