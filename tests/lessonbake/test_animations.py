@@ -73,6 +73,12 @@ def test_every_frame_is_locked(project):
         assert_problems(project.problems("check", files={"k.txt": changed}), ("index.md:1", "chart has changed"))
 
 
+def test_a_lock_of_the_first_format_holds_what_it_held_of_the_unplayed_figure(project):
+    lock = "version: 1\nprograms:\n- id: a\n  charts:\n  - series: {line 1: {x: 0 1, y: 2 3}}\n"
+    code = START.replace("[], []", "[0, 1], [2, 3]") + "film = FuncAnimation(figure, move, frames=2)"
+    assert project.problems("check", run(code, "id=a"), {"index.lock": lock}, status=0) == []
+
+
 def test_too_many_frames_are_refused_and_an_error_is_at_its_line(project):
     programs = run(START + "film = FuncAnimation(figure, move, frames=501)")
     programs += run(START + "film = FuncAnimation(figure, lambda i: 1 / (i - 1), frames=3)")

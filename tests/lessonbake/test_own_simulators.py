@@ -117,8 +117,16 @@ def test_a_slip_in_a_call_is_explained(call, words):
         call()
 
 
-def test_a_reader_plays_it_and_runs_it_on_another_seed_and_is_marked(project, kit, browser):
-    project.with_run().build(PAGE + "\nLuck {{ w.truth.luck }}.\n\n" + TASK, FILES)
+def test_a_reader_plays_it_and_runs_it_on_another_seed_and_is_marked(project, kit, browser, tmp_path):
+    installed = {  # as a package, which starts as Gymnasium does
+        "walking.py": "from multiprocessing import connection, synchronize\n" + WALK,
+        "walking-1.dist-info/METADATA": "Name: walking\nVersion: 1\nRequires-Dist: lessonbake\n",
+        "walking-1.dist-info/RECORD": "walking.py,,\n",
+    }
+    project.with_run().write({f"../../packages/{name}": text for name, text in installed.items()})
+    project.environment["PYTHONPATH"] = str(tmp_path / "packages")
+    lesson = PAGE.replace("files: [walking.py]\n", "") + "\nLuck {{ w.truth.luck }}.\n\n" + TASK
+    project.build(lesson, {"lane.yaml": FILES["lane.yaml"], "site.yaml": "packages: [walking]"})
     with hosted(project) as address, reading(browser, address) as page:
         slider, readout, walker = (
             page.get_by_role("slider"),

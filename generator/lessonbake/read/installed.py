@@ -60,13 +60,13 @@ class InstalledPackage:
         return ((name, path.read_bytes()) for name, path in paths.items() if path.is_file())
 
     def dependencies(self) -> list["InstalledPackage"]:
-        """Those that it needs in a browser, without its extras."""
+        """Those that it needs in a browser, without its extras, or lessonbake, which is always there."""
         from packaging.requirements import Requirement
 
         there = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix", "extra": ""}
         wanted = map(Requirement, self._distribution.requires or ())
         names = (each.name for each in wanted if not each.marker or each.marker.evaluate(there))
-        return list(filter(None, map(installed_package, names)))
+        return list(filter(None, (installed_package(name) for name in names if name.lower() != "lessonbake")))
 
 
 def installed_package(name: str) -> InstalledPackage | None:
