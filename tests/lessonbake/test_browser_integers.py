@@ -27,6 +27,7 @@ np.delete(np.arange(3), np.array([1])), np.insert(np.arange(2), np.array([1]), 7
 np.unravel_index(np.array([3]), (2, 2)), np.partition(np.arange(3), np.array([1])), np.digitize(np.arange(2), [1])
 np.arange(2).dtype, np.dtype(int), np.iinfo(int).max, np.int_(2**40), np.arange(2).nbytes, type(np.arange(2)[0])
 np.arange(2)[0], np.array([], int), np.issubdtype(np.arange(2).dtype, int), isinstance(np.arange(2).dtype, np.dtype)
+np.arange(2).dtype == int, np.arange(2).dtype != int, np.ones(2).dtype == int, {np.dtype(int): 1}[np.arange(2).dtype]
 np.add, isinstance(np.add, np.ufunc), np.sum.__name__, arange(10**5).sum(), randint(10**12), helper.total()
 """
 START = """\

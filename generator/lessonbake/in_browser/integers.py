@@ -8,8 +8,8 @@ it turns up, and a program that asks for `int32` gets `int`, which is left alone
 """
 
 import builtins
+import ctypes
 import functools
-import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 _DEFAULT = np.dtype("long").type
+_PLACE_OF_FLAGS, _IS_IMMUTABLE = 21, 1 << 8  # CPython's `tp_flags`, in words, and `Py_TPFLAGS_IMMUTABLETYPE`
 _VIEWED = ("numpy", "numpy.random", "numpy.linalg")
 _TYPES: dict[str, type] = {"int_": np.int64, "intp": np.int64, "long": np.int64, "int32": np.intc}
 _TYPES |= {"uint": np.uint64, "uintp": np.uint64, "ulong": np.uint64}
@@ -63,10 +64,27 @@ def widen_for(is_authors: Callable[[str], bool]) -> None:
         (np.random.Generator, _DRAWS),
         (np.random.RandomState, _DRAWS),
     ]:
-        [methods] = gc.get_referents(vars(kind))  # the only way to change a compiled class
-        methods.update({name: _method(methods[name], is_program) for name in names.split() if name in methods})
-    vars(sys)["_clear_internal_caches"]()
+        _set_methods(
+            kind, {name: _method(vars(kind)[name], is_program) for name in names.split() if name in vars(kind)}
+        )
+    _set_methods(
+        type(np.dtype(np.int64)),
+        {
+            "__eq__": lambda dtype, other: np.dtype.__eq__(dtype, _type_meant(other)),
+            "__ne__": lambda dtype, other: np.dtype.__ne__(dtype, _type_meant(other)),
+        },
+    )
     sys.modules["numpy._core.arrayprint"]._typelessdata.append(np.int64)  # printed without `dtype=int64`
+
+
+def _set_methods(kind: type, methods: dict[str, Callable[..., Any]]) -> None:
+    """Of a compiled class, which Python allows once the flag that forbids it is cleared."""
+    flags = ctypes.c_ulong.from_address(id(kind) + _PLACE_OF_FLAGS * ctypes.sizeof(ctypes.c_void_p))
+    assert flags.value == kind.__flags__
+    flags.value &= ~_IS_IMMUTABLE
+    for name, method in methods.items():
+        setattr(kind, name, method)
+    flags.value |= _IS_IMMUTABLE
 
 
 @functools.cache
