@@ -48,7 +48,7 @@ class Cache:
         self, jobs: Sequence[Job], on_done: OnDone = lambda *_: None, meanwhile: Callable[[], None] = lambda: None
     ) -> list[Result]:
         keys = [key_of(job) for job in jobs]
-        found = self._completed(jobs, [self._stored(key) for key in keys])
+        found = self._completed(jobs, [self._stored(key, job) for key, job in zip(keys, jobs, strict=True)])
         results = {index: replace(each, why_run=None) for index, each in enumerate(found) if isinstance(each, Result)}
         for index, result in results.items():
             on_done(index, result)
@@ -66,7 +66,7 @@ class Cache:
     def prune(self, keys_in_use: Collection[str]) -> None:
         self._store.prune(_FOLDER, keys_in_use)
 
-    def _stored(self, key: str) -> Result | str:
+    def _stored(self, key: str, job: Job | None = None) -> Result | str:
         """The result if it still holds, or else why not."""
         if not (entry := self._store.load(f"{_FOLDER}/{key}")):
             return "it is new, or its code or options have changed"
@@ -74,7 +74,9 @@ class Cache:
         if changed := next((tool for tool, now in self._tools.items() if tools.get(tool) != now), None):
             return CHANGES[changed]
         assert isinstance(result, Result)
-        return "it failed last time" if result.failure else self.inputs.change(result.reads) or result
+        if result.failure and not (job and _may_fail(job) and result.failure.kind == "raised"):
+            return "it failed last time"
+        return self.inputs.change(result.reads) or result
 
     def _keep(self, key: str, result: Result) -> None:
         """With the answers that other pages, or earlier wordings, asked of the same run."""
@@ -94,12 +96,12 @@ class Cache:
     def _completed(self, jobs: Sequence[Job], stored: list[Result | str]) -> list[Result | str]:
         """Each stored result with all that its job asks of it; or, where its plain data cannot give that, why not."""
         found = [
-            result if isinstance(result, str) else _with_kept(job, result)
+            result if isinstance(result, str) or result.failure else _with_kept(job, result)
             for job, result in zip(jobs, stored, strict=True)
         ]
         extras: list[tuple[int, int, Job]] = []
         for index, (job, result) in enumerate(zip(jobs, found, strict=True)):
-            if isinstance(result, str):
+            if isinstance(result, str) or result.failure:
                 continue
             missing = _unanswered(job, result)
             pairs = (
@@ -128,6 +130,11 @@ class Cache:
         return found
 
 
+def _may_fail(job: Job) -> bool:
+    """The build runs a program as a reader's to find out what it can do, so an error is an answer like any other."""
+    return job.written_by == "reader"
+
+
 def _with_kept(job: Job, result: Result) -> Result | str:
     last = result.blocks[-1]
     kept = {name: last.data[name] for name in job.wanted.variables & last.data.keys()} | result.kept
@@ -138,11 +145,12 @@ def _with_kept(job: Job, result: Result) -> Result | str:
 
 def _unanswered(job: Job, result: Result) -> dict[int, list[Expression]]:
     """By block. One that had no value is asked again, since it may have come from a passing fault."""
+    settled = (Value, Verdict, NoValue) if _may_fail(job) else (Value, Verdict)
     unanswered = (
         [
             expression
             for expression in asked.expressions
-            if not isinstance(block.answers.get(expression), Value | Verdict)
+            if not isinstance(block.answers.get(expression), settled)
         ]
         for asked, block in zip(job.blocks, result.blocks, strict=True)
     )
