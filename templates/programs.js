@@ -5,6 +5,7 @@ import { recordOf, showProgress } from "./run/saved.js";
 /** @import { BlockNode } from "./run/dom.js" */
 
 const loadPage = () => import("./run/page.js");
+const loadControls = () => import("./run/controls.js");
 
 /** @param {string} name */
 const button = (name, hidden = false) => element("button", { type: "button", name, hidden }, say(name));
@@ -36,6 +37,13 @@ function addButtons() {
   for (const quote of all("span.quote:not(a *, summary *, .rich *)"))
     Object.assign(quote, { tabIndex: 0, role: "button" });
   for (const replay of all(".replay:not(.rich *)")) import("./replay.js").then((module) => module.enliven(replay, say));
+  for (const controls of all(".controls:not(.rich *)")) {
+    controls.removeAttribute("disabled");
+    const touch = () => loadControls().then((module) => module.follow(controls));
+    for (const type of ["pointerdown", "focusin", "input"]) controls.addEventListener(type, touch);
+    const asked = new URLSearchParams(location.search);
+    if (all(".control", controls).some(({ dataset }) => asked.has(`${dataset.key}`))) touch();
+  }
   showProgress();
   if (recordOf().edits.length) loadPage().then((page) => page.open());
 }

@@ -46,6 +46,11 @@ def run(code, options=""):
     return f"```python run {options}\n{textwrap.dedent(code).strip()}\n```\n"
 
 
+def controls(*items):
+    """Each is `NAME in VALUES`, and has that name for its label."""
+    return "::: controls\n" + "".join(f"- {item.split()[0]}: `{item}`\n" for item in items) + ":::\n\n"
+
+
 def task(options="", *, starter, solution, mark, prose="Do it."):
     """Its id is `t`, unless the options give one."""
     roles = {"starter": starter, "solution": solution, "mark": mark}
@@ -118,6 +123,10 @@ class Project:
         self._restrictions.append(
             lambda: [prctl(drop_capability, each) for each in (override_permissions, read_anything)]
         )
+        return self
+
+    def on_one_core(self):
+        self._restrictions.append(lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
         return self
 
     def unrestricted(self):

@@ -25,7 +25,8 @@ export class Block {
     this.program = program;
     this.index = index;
     this.outputs = new Outputs(node);
-    this.original = program.data.job.blocks[index].code;
+    /** As the author wrote it. */
+    this.original = this.published;
     this.code = this.original;
     this.lastRun = this.original;
     this.#listing = one(".code", node);
@@ -33,8 +34,26 @@ export class Block {
     node.readCode = () => this.code;
   }
 
+  /** The author's code, with the values that the controls have. */
+  get published() {
+    return this.program.data.job.blocks[this.index].code;
+  }
+
   get isEdited() {
-    return this.code !== this.original;
+    return this.code !== this.published;
+  }
+
+  /**
+   * The controls have moved, and have already changed the listing if no editor has taken its place.
+   *
+   * @param {string} code
+   */
+  async followControls(code) {
+    if (code === this.code) return;
+    this.code = code;
+    const shown = this.#listing.querySelector("pre > code");
+    if (shown && shown.textContent !== code) shown.textContent = code;
+    (await this.#editor)?.setCode(this.code);
   }
 
   /** @param {string} name */
@@ -134,7 +153,7 @@ export class Block {
 
   /** @param {string} typed */
   #changed(typed) {
-    const code = typed.trimEnd() === this.original.trimEnd() ? this.original : typed;
+    const code = typed.trimEnd() === this.published.trimEnd() ? this.published : typed;
     if (code === this.code) return;
     this.code = code;
     this.program.edited(this);

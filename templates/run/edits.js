@@ -191,13 +191,13 @@ function linesOf(code) {
 }
 
 /**
- * FNV-1a, of all the program's published code.
+ * FNV-1a, of all the program's code as its author wrote it.
  *
  * @param {Program} program
  */
-function digestOf({ data }) {
+function digestOf({ originalCode }) {
   let hash = 2166136261;
-  for (const character of data.job.blocks.map((block) => block.code).join("")) {
+  for (const character of originalCode) {
     hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 16777619);
   }
   return hash >>> 0;

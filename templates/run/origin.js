@@ -1,7 +1,7 @@
 // Tells the reader where a quoted value came from, or why a claim is flagged.
 import { all, element, one, say } from "./dom.js";
 import { pageData } from "./downloads.js";
-import { asPublished, quotesIn } from "./prose.js";
+import { asPublished, isFalseAtSetting, quotesIn } from "./prose.js";
 
 /** @import { SourceLink } from "../types/page-data.js" */
 /** @import { Quote } from "./prose.js" */
@@ -11,6 +11,7 @@ export async function explain(node) {
   const quote = quotesIn(node)[0] ?? asPublished((await pageData()).quotes[Number(node.dataset.q)]);
   const ariaLabel = say("Where this came from");
   const card = element("div", { className: "origin", popover: "auto", role: "dialog", tabIndex: -1, ariaLabel });
+  if (isFalseAtSetting(quote)) card.append(element("p", {}, quote.whyFalse));
   card.append(element("p", { className: "title" }, ariaLabel));
   if (quote.expression) card.append(element("pre", {}, quote.expression));
   if (quote.answer?.type === "claim") {

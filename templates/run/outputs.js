@@ -14,8 +14,10 @@ const kindOf = (node) => node.classList[0];
 
 export class Outputs {
   #block;
-  #published;
-  #inFigures; // each published figure's children
+  /** @type {Element[]} */
+  #published = [];
+  /** @type {Map<HTMLElement, Element[]>} Each published figure's children. */
+  #inFigures = new Map();
   /** @type {Map<HTMLElement, string[]>} The kinds of output that each of them still has room for. */
   #room = new Map();
   /** @type {Element[]} */
@@ -24,14 +26,20 @@ export class Outputs {
   #printing = null;
   #isOriginal = false;
   #isOutdated = false;
-  #pictures; // the published ones, which have the author's descriptions
+  /** @type {HTMLElement[]} The published ones, which have the author's descriptions. */
+  #pictures = [];
 
   /** @param {HTMLElement} block */
   constructor(block) {
     this.#block = block;
-    this.#published = [...block.children].filter((child) => !child.matches(".code"));
-    this.#pictures = all(PICTURES, block);
-    const figures = this.#published.filter((child) => child.matches("figure"));
+    this.#takeAsPublished(block);
+  }
+
+  /** @param {ParentNode} holder */
+  #takeAsPublished(holder) {
+    this.#published = [...holder.children].filter((child) => !child.matches(".code"));
+    this.#pictures = all(PICTURES, holder);
+    const figures = all("figure", holder).filter((figure) => figure.parentNode === holder);
     this.#inFigures = new Map(figures.map((figure) => [figure, [...figure.children]]));
   }
 
@@ -61,6 +69,19 @@ export class Outputs {
     const label = isRun ? "From an earlier run" : "From the original run";
     if (isAny && (this.#isOriginal || this.#isOutdated)) this.#block.dataset.original = say(label);
     else delete this.#block.dataset.original;
+  }
+
+  /**
+   * The controls have moved. What the reader's run has shown stays until the next run, or `restore`.
+   *
+   * @param {DocumentFragment} published
+   */
+  republish(published) {
+    const isRun = this.#block.matches(".ran");
+    if (isRun) this.#live.push(...this.#published.filter((node) => node.isConnected));
+    else for (const node of this.#published) node.remove();
+    this.#takeAsPublished(published);
+    if (!isRun) this.#block.append(published);
   }
 
   restore() {

@@ -1,13 +1,14 @@
 // The page's programs, tasks and prose, and the one Python that serves them.
-import { element, one, say } from "./dom.js";
+import { all, element, one, say } from "./dom.js";
 import { pageData } from "./downloads.js";
 import { Edits } from "./edits.js";
 import { Program } from "./program.js";
-import { Prose } from "./prose.js";
+import { proseOf } from "./prose.js";
 import { Python } from "./python.js";
 
 /** @import { Point } from "./block.js" */
 /** @import { PageData } from "../types/page-data.js" */
+/** @import { Sweep } from "./sweep.js" */
 /** @import { Run } from "./run.js" */
 
 /** @type {WeakMap<HTMLElement, Promise<Page>>} By <body>, which the preview swaps. */
@@ -19,8 +20,11 @@ export class Page {
   running = null;
   python = python;
 
-  /** @param {PageData} data */
-  constructor(data) {
+  /**
+   * @param {PageData} data
+   * @param {Sweep[]} sweeps
+   */
+  constructor(data, sweeps) {
     this.data = data;
     if (data.setup) python.setUp(data.setup);
     /** @type {(Program | null)[]} */
@@ -29,16 +33,21 @@ export class Page {
     const tasks = data.tasks.map((each, index) => each && new Program(this, `_t${index}`, each));
     const runnable = [...this.programs, ...tasks].filter((each) => each !== null);
     this.blocks = runnable.flatMap((program) => program.blocks);
-    this.prose = new Prose(this);
+    this.prose = proseOf(data);
+    this.prose.programs = this.programs;
     this.edits = new Edits(this.blocks);
+    for (const sweep of sweeps) sweep.join(this.programs);
     this.edits.restore();
     for (const program of runnable) program.showButtons();
   }
 }
 
+/** A page without controls does not load their script. */
+const sweeps = async () => (all("#_sweeps").length ? (await import("./controls.js")).sweepsOfPage() : []);
+
 export function open() {
   const { body } = document;
-  const page = pages.get(body) ?? pageData().then((data) => new Page(data));
+  const page = pages.get(body) ?? Promise.all([pageData(), sweeps()]).then((parts) => new Page(...parts));
   pages.set(body, page);
   page.catch(() => pages.delete(body));
   return page;

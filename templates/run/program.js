@@ -6,6 +6,7 @@ import { Run } from "./run.js";
 
 /** @import { Page } from "./page.js" */
 /** @import { Edit, ProgramData, TaskData } from "../types/page-data.js" */
+/** @import { Sweep } from "./sweep.js" */
 /** @typedef {{ edit: Edit, isFinished: boolean }} EditedRun */
 
 const SEEDS = 2 ** 32;
@@ -15,6 +16,8 @@ export class Program {
   editedRun = null;
   hasUsedChance = false; // as a helper or a package may, unseen in the code
   #hasRun = false;
+  /** @type {Sweep | null} That of its controls. */
+  sweep = null;
 
   /**
    * @param {Page} page
@@ -27,14 +30,20 @@ export class Program {
     /** Of a task's blocks, only the last is the reader's. */
     this.task = "mark" in data ? data : null;
     this.seed = data.job.seed;
+    this.originalCode = data.job.blocks.map((block) => block.code).join("");
     /** @type {Block[]} */
     this.blocks = [];
     /** @type {Outputs[]} */
     this.outputsOfHiddenBlocks = [];
+    /** @type {Map<HTMLElement, Outputs>} By block, shown or hidden. */
+    this.outputs = new Map();
     for (const node of all(`.block[id^="${id}-"]`)) {
       const index = this.task ? data.job.blocks.length - 1 : Number(node.id.split("-")[1]);
-      if (node.querySelector(":scope > .code")) this.blocks.push(new Block(node, this, index));
-      else this.outputsOfHiddenBlocks.push(new Outputs(node));
+      const block = node.querySelector(":scope > .code") && new Block(node, this, index);
+      const outputs = block?.outputs ?? new Outputs(node);
+      this.outputs.set(node, outputs);
+      if (block) this.blocks.push(block);
+      else this.outputsOfHiddenBlocks.push(outputs);
     }
   }
 
@@ -62,9 +71,10 @@ export class Program {
   }
 
   /** @param {Block} block */
-  run(block, isCheck = false) {
+  run(block, isCheck = false, isForControls = false) {
     this.#hasRun = true;
     this.showButtons();
+    if (!isForControls) this.sweep?.showValuesOf(this);
     return new Run(block, isCheck).start();
   }
 
@@ -103,11 +113,18 @@ export class Program {
     if (this.page.running?.program === this) await this.page.running.stop();
     const wasEdited = this.blocks.some((each) => each.isEdited);
     if (wasEdited) this.page.edits.keepForUndo(this.blocks);
+    for (const each of this.blocks) each.setCode(each.published);
+    this.showPublished();
+    this.sweep?.showValuesOf(this);
+    if (wasEdited) block.focusButton("Undo reset");
+  }
+
+  /** Once its code is as published. */
+  showPublished() {
     for (const each of this.blocks) {
-      each.lastRun = each.original;
-      each.setCode(each.original);
+      each.lastRun = each.published;
       each.markError(0);
-      each.outputs.restore();
+      if (each.node.matches(".ran, [data-original]")) each.outputs.restore();
       each.showStatus();
     }
     for (const outputs of this.outputsOfHiddenBlocks) outputs.isOriginal = false;
@@ -117,12 +134,11 @@ export class Program {
     this.page.prose.outdate(this);
     this.markOutdated();
     this.showButtons();
-    if (wasEdited) block.focusButton("Undo reset");
   }
 
   /** Whatever has been typed since is kept in its turn. */
   undoReset() {
-    const codes = this.blocks.map((block) => this.page.edits.codeBeforeReset(block) ?? block.original);
+    const codes = this.blocks.map((block) => this.page.edits.codeBeforeReset(block) ?? block.published);
     this.page.edits.keepForUndo(this.blocks);
     for (const [index, block] of this.blocks.entries()) block.setCode(codes[index]);
     this.showButtons();

@@ -2,12 +2,15 @@
 import { all, element, say } from "./dom.js";
 
 /** @import { Answers, ClaimAnswer, QuoteAnswer } from "../types/messages.js" */
-/** @import { Page } from "./page.js" */
-/** @import { QuoteData, Repeat } from "../types/page-data.js" */
+/** @import { PageData, QuoteData, Repeat } from "../types/page-data.js" */
 /** @import { EditedRun, Program } from "./program.js" */
 /**
  * @typedef {"" | keyof typeof TITLES} State It is empty while all is as published.
- * @typedef {QuoteData & { nodes: HTMLElement[], state: State, answer: QuoteAnswer | ClaimAnswer | null }} Quote
+ * @typedef {QuoteData & Published & { nodes: HTMLElement[], state: State, answer: Answer }} Quote
+ * @typedef {QuoteAnswer | ClaimAnswer | null} Answer
+ * @typedef {object} Published A quote's `text` is that at the controls' setting.
+ * @property {string | null} ownText At the program's own values.
+ * @property {string} whyFalse In words, if it is a claim that is false at the setting.
  */
 
 const PLAIN_NUMBER = /^\d+(\.\d+)?$/;
@@ -28,21 +31,48 @@ const quotesByNode = new WeakMap();
 export const quotesIn = (node) => quotesByNode.get(node) ?? [];
 
 /** @type {(data: QuoteData) => Quote} */
-export const asPublished = (data) => ({ ...data, nodes: [], state: "", answer: null });
+export const asPublished = (data) => ({
+  ...data,
+  ownText: data.text,
+  whyFalse: "",
+  nodes: [],
+  state: "",
+  answer: null,
+});
+
+/** @type {WeakMap<HTMLElement, Prose>} By <body>, which the preview swaps. */
+const proses = new WeakMap();
+
+/**
+ * The page has one, which the controls and the reader's runs share.
+ *
+ * @param {PageData} data
+ */
+export function proseOf(data) {
+  const prose = proses.get(document.body) ?? new Prose(data);
+  proses.set(document.body, prose);
+  return prose;
+}
 
 export class Prose {
-  #page;
+  /** @type {(Program | null)[]} There are none until the reader edits or runs something. */
+  programs = [];
   #quotes;
   /** @type {(() => string)[]} Each gives the tab's title, from the quotes as they stand. */
   #titles = [];
   /** @type {Set<Quote>} Those that this browser got wrong from the published program. They never follow a run. */
   #mistaken = new Set();
 
-  /** @param {Page} page */
-  constructor(page) {
-    this.#page = page;
-    this.#quotes = page.data.quotes.map(asPublished);
-    for (const repeat of page.data.repeats) this.#findRepeat(repeat);
+  /** @param {PageData} data */
+  constructor(data) {
+    this.#quotes = data.quotes.map(asPublished);
+    for (const repeat of data.repeats) this.#findRepeat(repeat);
+    this.#findNodes();
+  }
+
+  /** Captions come and go with their figures. */
+  #findNodes() {
+    for (const quote of this.#quotes) quote.nodes = [];
     for (const node of all("[data-q]")) {
       const quotes = numbersIn(node.dataset.q).map((number) => this.#quotes[number]);
       quotesByNode.set(node, quotes);
@@ -77,13 +107,13 @@ export class Prose {
 
   /** @param {Program} program */
   #dependingOn(program) {
-    const index = this.#page.programs.indexOf(program);
+    const index = this.programs.indexOf(program);
     return [...this.#quotes.entries()].filter(([, quote]) => quote.programs.includes(index));
   }
 
   /** @param {Quote} quote */
   #programsOf(quote) {
-    return quote.programs.flatMap((index) => this.#page.programs[index] ?? []);
+    return quote.programs.flatMap((index) => this.programs[index] ?? []);
   }
 
   /**
@@ -119,6 +149,7 @@ export class Prose {
       const wrong = given.filter(({ quote, answer }) => unedited.has(quote) && !isAsPublished(quote, answer));
       for (const { quote } of wrong) this.#mistaken.add(quote);
       if (wrong.length || !mayShow) return false;
+      this.#findNodes();
       for (const { quote, answer } of given) {
         if (!answer || unedited.has(quote) || this.#mistaken.has(quote)) continue;
         const isCurrent = othersOf(quote).every((other) => runsNow.get(other) === other.editedRun);
@@ -136,7 +167,33 @@ export class Prose {
    * @param {Program} program
    */
   outdate(program) {
-    for (const [, quote] of this.#dependingOn(program)) {
+    this.#showPublished([this.programs.indexOf(program)]);
+  }
+
+  /**
+   * The controls of those programs have moved, and what is published for the new setting is this.
+   *
+   * @param {number[]} programs
+   * @param {[number: string, shown: string | boolean][]} answers Each quote's text, and whether each claim holds.
+   * @param {string} whyFalse
+   */
+  moveTo(programs, answers, whyFalse) {
+    for (const [number, shown] of answers) {
+      const published = typeof shown === "string" ? { text: shown } : { whyFalse: shown ? "" : whyFalse };
+      Object.assign(this.#quotes[+number], published);
+    }
+    this.#showPublished(programs);
+  }
+
+  /** @param {number[]} programs */
+  #showPublished(programs) {
+    const nodes = new Set(this.#quotes.flatMap((quote) => quote.nodes));
+    this.#findNodes();
+    for (const quote of this.#quotes) {
+      if (!quote.programs.some((index) => programs.includes(index))) {
+        if (quote.nodes.some((node) => !nodes.has(node))) show(quote, quote.state, quote.answer);
+        continue;
+      }
       show(quote, this.#programsOf(quote).some((each) => each.editedRun) ? "original" : "", null);
     }
     this.#showTitle();
@@ -169,7 +226,14 @@ const numbersIn = (words = "") => words.split(" ").map((word) => Number.parseInt
 const textOf = ({ answer, text }) => (answer?.type === "quote" ? answer.text : (text ?? ""));
 
 /** @type {(quote: Quote, answer: Quote["answer"]) => boolean} */
-const isAsPublished = ({ text }, answer) => (answer?.type === "claim" ? answer.holds : answer?.text === text);
+const isAsPublished = ({ text, whyFalse }, answer) =>
+  answer?.type === "claim" ? answer.holds === !whyFalse : answer?.text === text;
+
+/** @param {Quote} quote */
+export const isFalseAtSetting = ({ answer, whyFalse }) => !answer && whyFalse !== "";
+
+/** @param {Quote} quote */
+const isChanged = (quote) => quote.text !== null && textOf(quote) !== quote.ownText;
 
 /** @param {Quote} quote */
 const isDifferent = (quote) => quote.text !== null && textOf(quote) !== quote.text;
@@ -180,11 +244,11 @@ const hasMoved = (quote) => quote.state === "original" || isDifferent(quote);
 /**
  * @param {HTMLElement} node
  * @param {State} state
- * @param {boolean} isChanged
+ * @param {boolean} hasChanged
  */
-function mark(node, state, isChanged) {
+function mark(node, state, hasChanged) {
   for (const name of Object.keys(TITLES)) node.classList.toggle(name, name === state);
-  node.classList.toggle("changed", isChanged);
+  node.classList.toggle("changed", hasChanged);
   if (state) node.setAttribute("title", say(TITLES[state]));
   else node.removeAttribute("title");
 }
@@ -194,11 +258,13 @@ function mark(node, state, isChanged) {
  * @param {Quote} quote
  */
 function showWords(node, quote) {
-  mark(node, quote.state, isDifferent(quote));
+  mark(node, quote.state, isChanged(quote));
   if (!node.matches(".claim")) return node.replaceChildren(textOf(quote));
   node.querySelector(":scope > .flag")?.remove();
-  if (quote.state !== "false") return;
-  node.append(element("button", { type: "button", className: "flag" }, say("no longer true")));
+  if (quote.state !== "false" && !isFalseAtSetting(quote)) return;
+  node.classList.add("false");
+  const words = say(quote.state === "false" ? "no longer true" : "not true here");
+  node.append(element("button", { type: "button", className: "flag" }, words));
 }
 
 /**
@@ -218,5 +284,5 @@ function showFormula(node) {
     numbers[index]?.replaceChildren(isLive ? textOf(quote) : (quote.text ?? ""));
   }
   const state = isLive ? "live" : "original";
-  mark(node, quotes.some((quote) => quote.state) ? state : "", isLive && quotes.some(hasMoved));
+  mark(node, quotes.some((quote) => quote.state) ? state : "", isLive && quotes.some(isChanged));
 }

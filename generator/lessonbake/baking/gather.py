@@ -1,6 +1,7 @@
 """Every page's figures, from a plan and its results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -10,12 +11,16 @@ from lessonbake.baking.plan import Plan, PlannedQuote, Run
 from lessonbake.baking.proofs import Proof, Prover, RunAll
 from lessonbake.baking.quoted import Answerer, RunJobs
 from lessonbake.baking.written import Offered, offered_files
-from lessonbake.document.code import Phrase, Place, Quote
+from lessonbake.document.code import Control, Phrase, Place, Quote
 from lessonbake.layout import CONTENT
 from lessonbake.messages.job import Job
-from lessonbake.messages.results import Result, Value, WrittenFile
+from lessonbake.messages.results import BlockResult, Result, Value, WrittenFile
 from lessonbake.problems import Problem
-from lessonbake.read.model import Task
+from lessonbake.read.model import Page, Task
+
+if TYPE_CHECKING:
+    from lessonbake.baking.ranges import Range
+    from lessonbake.baking.swept import BakedSweep
 
 
 class BakedPage(Struct, frozen=True):
@@ -32,8 +37,10 @@ class BakedPage(Struct, frozen=True):
     offered: dict[str, Offered] = {}  # by path in content/
     written: dict[str, WrittenFile] = {}  # likewise: all that its programs wrote anew, or that it publishes
     records: frozenset[str] = frozenset()  # the names of what its simulators recorded
-    mixing: list[tuple[Job, Result]] = []  # the job, if any, for its quotes that name programs
+    mixing: list[tuple[Job, Result]] = []  # the jobs for its quotes that name programs, and for its controls' values
     proofs: dict[Task, Proof] = {}
+    ranges: "dict[Control, Range]" = {}
+    sweeps: "list[BakedSweep]" = []
 
     @property
     def published_files(self) -> dict[str, bytes]:
@@ -56,17 +63,10 @@ def bake_pages(
     baked, records = {}, frozenset(name for result in results.values() for name in result.records)
     for page in plan.pages:
         runs = plan.programs[page.path]
-        blocks = {
-            Place(position, index): block
-            for position, run in enumerate(runs)
-            if run in results
-            for index, block in enumerate(results[run].blocks)
-        }
-        quiet = {place for place in blocks if runs[place.program].blocks[place.block].options.quiet}
-        outputs = {place: () if place in quiet else block.outputs for place, block in blocks.items()}
+        blocks = dict(_blocks(runs, results))
         files_read = {place: block.files for place, block in blocks.items()}
         unseen = {position for position, run in enumerate(runs) if run in results and results[run].reads.may_lack_files}
-        exhibits = arrange(page, outputs, problems)
+        exhibits = exhibits_of(page, runs, results, problems)
         ran = [results[run] for run in runs if run in results]
         offered = offered_files(page, runs, results, problems)
         read = {path for result in ran if result.written for path in result.reads.opened_in(CONTENT)}
@@ -94,6 +94,20 @@ def bake_pages(
     for path, execution in answerer.mixing.items():
         baked[path].mixing.append(execution)
     return baked
+
+
+def exhibits_of(
+    page: Page, runs: Sequence[Run], results: Mapping[Run, Result], problems: list[Problem]
+) -> dict[Place, tuple[Exhibit, ...]]:
+    """`runs` are the page's programs."""
+    shown = {at: () if page.block_at(at).options.quiet else block.outputs for at, block in _blocks(runs, results)}
+    return arrange(page, shown, problems)
+
+
+def _blocks(runs: Sequence[Run], results: Mapping[Run, Result]) -> Iterator[tuple[Place, BlockResult]]:
+    for position, run in enumerate(runs):
+        for index, block in enumerate(results[run].blocks if run in results else ()):
+            yield Place(position, index), block
 
 
 def prove_tasks(

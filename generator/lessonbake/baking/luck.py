@@ -69,7 +69,7 @@ def judge_luck(
     for index in range(seeds):
         by_run = dict(zip(runs, results[index * len(runs) : (index + 1) * len(runs)], strict=True))
         found = [problem for run in runs if (problem := problem_of(run, by_run, plan.programs[run.page.path]))]
-        for planned, answer in Answerer(plan, by_run, found, reports_false_claims=False).answer_all(run_jobs):
+        for planned, answer in Answerer(plan, by_run, found, must_hold=lambda _: False).answer_all(run_jobs):
             if isinstance(answer, Value):
                 values[planned.page.path, planned.quote].append(answer.text)
             held[planned.page.path, planned.quote] += answer == Verdict(True)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from lessonbake.baking.references import ProgramName, Reference, names_in, program_after_in
 from lessonbake.document.code import Block, Quote
-from lessonbake.messages.job import BlockJob, Expression, Job
+from lessonbake.messages.job import BlockJob, Expression, Job, Trunk
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.lock_version import has_first_format_lock
 from lessonbake.read.model import Page, Program, Site
@@ -34,6 +34,7 @@ class Run:
     swaps: tuple[tuple[str, str], ...] = ()  # of a variant
     expressions: dict[int, dict[Expression, None]] = field(default_factory=lambda: defaultdict(dict))  # by block
     keep: set[str] = field(default_factory=set)
+    trunk: Trunk | None = None  # if it is run at other settings too
 
     def job(self) -> Job:
         blocks = tuple(
@@ -49,8 +50,13 @@ class Run:
             for block in self.blocks
         )
         program, language = self.program, self.page.settings.language
-        job = Job(blocks, self.page.folder, program.seed, program.timeout, program.world, language)
+        job = Job(blocks, self.page.folder, program.seed, program.timeout, program.world, language, trunk=self.trunk)
         return job.asking(self.expressions, self.keep)
+
+    @property
+    def published(self) -> "Run":
+        """The program on the page, of which this may be a variant."""
+        return self.original if self.swaps and self.original else self
 
 
 class PlannedQuote(Struct, frozen=True):
@@ -163,10 +169,7 @@ class Plan:
 
 
 def _runs_of(page: Page) -> list[Run]:
-    runs = []
-    for program in page.programs:
-        name = f"program `{program.name}`" if program.name else f"the program on line {program.blocks[0].fence}"
-        runs.append(Run(page, program, program.blocks, name))
+    runs = [Run(page, program, program.blocks, program.title) for program in page.programs]
     for run in runs:
         if run.program.like is not None:
             run.original = runs[run.program.like]

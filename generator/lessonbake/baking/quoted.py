@@ -1,10 +1,11 @@
 """The value of each quote and the verdict on each claim, from the programs' results."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from lessonbake.baking.plan import ALWAYS_KNOWN, Plan, PlannedQuote, Run
 from lessonbake.baking.references import Reference
+from lessonbake.document.code import Quote
 from lessonbake.messages.job import Job
 from lessonbake.messages.results import Answer, BlockResult, NoValue, Result, Value, Verdict
 from lessonbake.problems import Problem, ProblemError
@@ -16,18 +17,26 @@ RunJobs = Callable[[Sequence[Job]], list[Result]]
 
 class Answerer:
     def __init__(
-        self, plan: Plan, results: Mapping[Run, Result], problems: list[Problem], reports_false_claims: bool = True
+        self,
+        plan: Plan,
+        results: Mapping[Run, Result],
+        problems: list[Problem],
+        must_hold: Callable[[Quote], bool] = lambda claim: True,
     ) -> None:
-        self._plan, self._results, self._problems = plan, results, problems
-        self._reports_false_claims = reports_false_claims
+        self._plan, self._results, self._problems, self._must_hold = plan, results, problems, must_hold
+        self._answered: list[tuple[PlannedQuote, Answer | None]] = []
+        self._mixed: dict[str, list[PlannedQuote]] = defaultdict(list)
+        self._jobs: list[Job] = []
         self.mixing: dict[str, tuple[Job, Result]] = {}  # by page, once they have run
 
     def answer_all(self, run_jobs: RunJobs) -> list[tuple[PlannedQuote, Value | Verdict]]:
+        return self.answers(run_jobs(self.ask(self._plan.planned_quotes)))
+
+    def ask(self, wanted: Iterable[PlannedQuote]) -> list[Job]:
         """Quotes that mix programs are answered by one more job for each page, which sees only their plain data."""
-        answered: list[tuple[PlannedQuote, Answer | None]] = []
-        mixed: dict[str, list[PlannedQuote]] = defaultdict(list)
+        answered, mixed = self._answered, self._mixed
         given: dict[str, dict[str, bytes]] = defaultdict(dict)
-        for planned in self._plan.planned_quotes:
+        for planned in wanted:
             try:
                 self._check_names(planned)
                 if planned.is_inside:
@@ -40,8 +49,13 @@ class Answerer:
             if all(data.values()):
                 mixed[planned.page.path].append(planned)
                 given[planned.page.path] |= {source: value for source, value in data.items() if value}
-        jobs = [_job_for(planned_quotes, given[path]) for path, planned_quotes in mixed.items()]
-        for (path, planned_quotes), job, result in zip(mixed.items(), jobs, run_jobs(jobs), strict=True):
+        self._jobs = [_job_for(planned_quotes, given[path]) for path, planned_quotes in mixed.items()]
+        return self._jobs
+
+    def answers(self, results: Iterable[Result]) -> list[tuple[PlannedQuote, Value | Verdict]]:
+        """`results` are those of the jobs that `ask` gave."""
+        answered = self._answered
+        for (path, planned_quotes), job, result in zip(self._mixed.items(), self._jobs, results, strict=True):
             self.mixing[path] = job, result
             if result.failure and result.failure.kind != "quote":
                 self._report(planned_quotes[0], result.failure.message, result.failure.advice_for("block"))
@@ -68,7 +82,7 @@ class Answerer:
             if answer.missing_name:
                 advice = self._where_else(planned, answer.missing_name) or advice or _where_it_runs(planned)
             self._report(planned, f"cannot {verb} `{expression}`: {answer.message}", advice or _where_it_runs(planned))
-        elif isinstance(answer, Verdict) and not answer.holds and self._reports_false_claims:
+        elif isinstance(answer, Verdict) and not answer.holds and self._must_hold(planned.quote):
             self._report(
                 planned,
                 f'the claim "{planned.quote.words}" is false: `{expression}` does not hold',

@@ -162,6 +162,8 @@ def _prose(nodes: Iterable[n.Node]) -> Iterator[n.Span]:
                 pass
             case n.PlainCode() | n.TaskCode() | n.HtmlTag() | n.FootnoteMark() | n.LineBreak() | n.Divider():
                 pass
+            case n.Controls() | n.ControlItem():
+                pass
             case _:
                 assert_never(node)
 

@@ -60,11 +60,18 @@ def offered_files(
 
 def _linked(page: Page, written: Collection[str]) -> Iterator[tuple[str, int]]:
     for link in (node for node in walk(page.nodes) if isinstance(node, Link | Image)):
-        with suppress(ProblemError, ValueError):  # which is reported when the link is followed
-            address = urlsplit(link.address or "")
-            if not (address.scheme or address.netloc):
-                path = paths.resolve(page.folder, unquote(address.path))
-                yield from [(path, link.span.line)] * (path in written and not paths.is_page(path))
+        if path := written_path(page, link, written):
+            yield path, link.span.line
+
+
+def written_path(page: Page, link: Link | Image, written: Collection[str]) -> str | None:
+    """Which of those files it leads to."""
+    with suppress(ProblemError, ValueError):  # which is reported when the link is followed
+        address = urlsplit(link.address or "")
+        if not (address.scheme or address.netloc):
+            path = paths.resolve(page.folder, unquote(address.path))
+            return path if path in written and not paths.is_page(path) else None
+    return None
 
 
 def _listed(page: Page, written: Collection[str]) -> Iterator[tuple[str, int]]:

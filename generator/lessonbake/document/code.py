@@ -23,15 +23,26 @@ class Quote(Struct, frozen=True):
     line: int = 0
     home: Place | None = None  # where its bare names are looked up, unless it says `in`
     words: str = ""  # those that a claim stands behind
+    is_always: bool = False  # a claim that must hold at every setting
 
 
 Phrase = tuple[str | Quote, ...]
 """Text with quotes in it."""
 
 
+class Control(Struct, frozen=True):
+    """A slider, a choice or a switch, for one of a program's top-level assignments."""
+
+    name: str
+    values: str  # an expression
+    line: int
+    label: str  # its words alone
+
+
 class BlockOptions(Struct, frozen=True):
     id: str | None = None
     continues: bool = False
+    resumes: str | None = None  # the program that it continues, if not the one just above
     like: str | None = None
     code: str | None = None  # show, fold or hide
     fold_title: str = "Code"

@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from lessonbake.document.code import Block, Phrase, Place, Quote
+from lessonbake.document.code import Block, Control, Phrase, Place, Quote
 
 MAX_NESTING = 64  # of each kind that can hold itself, so that a writer may recurse
 
@@ -191,8 +191,18 @@ class TaskSection(Container):
     task: int | None = None  # its position, which depends on the whole page
 
 
+class ControlItem(Parent["Inline"]):
+    """Its children are its label."""
+
+    control: Control
+
+
+class Controls(Parent[ControlItem]):
+    program: str  # its name; empty for that of the nearest block above
+
+
 _Marked = Claim | Emphasis | CodeSpan | Formula | Link | Image
 Inline = Words | LineBreak | Quoted | FootnoteMark | RawHtml | HtmlTag | _Marked
 _Prose = Paragraph | Heading | Formula | Html | List | BlockQuote | Divider | ProseTable | Footnotes
-Standalone = _Prose | PlainCode | ProgramCode | TaskCode | Details | Faq | Lessons | TaskSection
-Node = Inline | Standalone | ListItem | TableRow | Footnote
+Standalone = _Prose | PlainCode | ProgramCode | TaskCode | Details | Faq | Lessons | TaskSection | Controls
+Node = Inline | Standalone | ListItem | TableRow | Footnote | ControlItem

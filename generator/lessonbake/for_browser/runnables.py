@@ -88,7 +88,9 @@ def runnables_of(
                 "name": program.name,
                 "packages": sorted(needs.packages),
                 "volatile": any(block.options.volatile for block in blocks),
-                "figures": [_figures(block, baked.exhibits[Place(index, at)]) for at, block in enumerate(blocks)],
+                "figures": [
+                    published_figures(block, baked.exhibits[Place(index, at)]) for at, block in enumerate(blocks)
+                ],
             }
     for index, task in enumerate(page.tasks):
         if task.browser == "off" or not (proof := baked.proofs.get(task)):
@@ -104,7 +106,7 @@ def runnables_of(
     return runnables
 
 
-def _figures(block: Block, exhibits: Iterable[Exhibit]) -> Figures | None:
+def published_figures(block: Block, exhibits: Iterable[Exhibit]) -> Figures | None:
     if block.options.volatile or block.options.quiet or block.options.code == "hide":
         return None
     return figures_of([output for exhibit in exhibits for output in exhibit.outputs])
@@ -112,7 +114,7 @@ def _figures(block: Block, exhibits: Iterable[Exhibit]) -> Figures | None:
 
 def as_json(job: Job) -> Json:
     """Without what the build asked of it."""
-    data: Json = msgspec.to_builtins(job.asking({}, ()))
+    data: Json = msgspec.to_builtins(replace(job, trunk=None).asking({}, ()))
     return data
 
 

@@ -96,6 +96,13 @@ def movement(locked: str, values: Values) -> str | None:
     return _short_movement(listed, shown) or "moved, by less than the picture shows"
 
 
+def joint_check(columns: Sequence[Values]) -> tuple[float, float]:
+    """One checksum for them all, and how far noise may move it. A floor tells its column's scale, so it counts."""
+    checks = (_checksum(each.numbers, each.floor) + math.log(each.floor) for each in columns)
+    slack = 2 * math.hypot(*(_slack(len(each.numbers)) for each in columns))
+    return math.fsum(map(operator.mul, _weights(len(columns)), checks)), slack
+
+
 def _short_movement(old: list[float], values: Values) -> str | None:
     pairs = enumerate(zip(old, values.numbers, strict=True), 1)
     moved = [(place, was, now) for place, (was, now) in pairs if _differ(was, now, values.floor)]

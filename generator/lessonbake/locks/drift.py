@@ -50,6 +50,10 @@ def changes_since(lock: Lock, record: PageRecord) -> list[Change]:
             name = f"program `{old.id}`" if old.id else name
             changes.append(Change("gone", 1, f"the page no longer has {name}, whose output was recorded"))
     changes += quotes.changes(record)
+    if lock.sweeps or record.sweeps:
+        from lessonbake.locks.sweep_drift import sweep_changes
+
+        changes += sweep_changes(lock.sweeps, record)
     return sorted((each for each in changes if each.kind != "gone" or record.is_whole), key=lambda each: each.line)
 
 
@@ -88,7 +92,7 @@ class _QuoteComparison:
                 spare[value] -= 1
                 gone.append(f"{key} = {value}")
         if gone:
-            yield Change("gone", 1, "the page no longer quotes some of the recorded figures", _cut(gone))
+            yield Change("gone", 1, "the page no longer quotes some of the recorded figures", cut(gone))
         if self._was or new:
             yield from self._by_sentence(record, new)
 
@@ -109,7 +113,7 @@ class _QuoteComparison:
             yield Change("moved" if moved else "new", line, message, (), quotes[0].source, wordings)
 
 
-def _cut(details: list[str]) -> tuple[str, ...]:
+def cut(details: list[str]) -> tuple[str, ...]:
     more = [f"… and {len(details) - _MOST_DETAILS:,} more"] if len(details) > _MOST_DETAILS else []
     shown = (line if len(line) <= _WIDEST_DETAIL else line[:_WIDEST_DETAIL] + "…" for line in details[:_MOST_DETAILS])
     return (*shown, *more)
@@ -134,9 +138,9 @@ def _output_changes(locked: LockedProgram, record: ProgramRecord) -> Iterator[Ch
                 diffs[fence].append(now)
     for fence, diff in diffs.items():
         if old:
-            yield Change("moved", fence, "this block's output has changed", _cut(diff))
+            yield Change("moved", fence, "this block's output has changed", cut(diff))
         else:
-            yield Change("new", fence, "this block's output is new", _cut(diff))
+            yield Change("new", fence, "this block's output is new", cut(diff))
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[range, range]]:
@@ -167,14 +171,12 @@ def _chart_changes(locked: list[LockedChart], record: ProgramRecord) -> Iterator
     )
     for old, new in pair_by(locked, record.charts, *tests):
         if old is None and new:
-            yield Change("new", new.line, "this block's chart is new", _cut([", ".join(new.series)]))
+            yield Change("new", new.line, "this block's chart is new", cut([", ".join(new.series)]))
         elif old and not new:
             line = record.program.blocks[0].fence
-            yield Change(
-                "moved", line, "this program draws one chart fewer", _cut([f"it had: {', '.join(old.series)}"])
-            )
+            yield Change("moved", line, "this program draws one chart fewer", cut([f"it had: {', '.join(old.series)}"]))
         elif old and new and (details := chart_details(old, new)):
-            yield Change("moved", new.line, "this block's chart has changed", _cut(details))
+            yield Change("moved", new.line, "this block's chart has changed", cut(details))
 
 
 def chart_details(locked: LockedChart, record: ChartRecord) -> list[str]:

@@ -40,10 +40,19 @@ class LockedProgram(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=Tr
     charts: list[LockedChart] = []
 
 
+class LockedSweep(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A table of figures by settings, as a digest of each row and each column. Each field has spaces between."""
+
+    controls: list[str]  # each its name, "in", and its values
+    settings: Annotated[str, msgspec.Meta(pattern=r"^(?:\w+(?:/-?\d+\.\d+)?(?: |$))+$")]  # after "/", its charts' check
+    figures: str
+
+
 class Lock(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     version: Annotated[int, msgspec.Meta(ge=1)]
     quotes: dict[str, str | list[str]] = {}  # those that name their programs
     programs: list[LockedProgram] = []
+    sweeps: list[LockedSweep] = []
 
 
 class UnusableLock(Exception):

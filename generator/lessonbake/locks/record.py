@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -19,6 +20,9 @@ from lessonbake.locks.file import VERSION, Lock, LockedChart, LockedProgram
 from lessonbake.messages.outputs import Chart, Contents, Output, Picture, Replay
 from lessonbake.read.model import Page, Program
 from lessonbake.running.answers import parse_expression
+
+if TYPE_CHECKING:
+    from lessonbake.locks.sweeps import SweepRecord
 
 _STRING_OR_COMMENT = re.compile(r"""("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""", re.DOTALL)
 _TYPED_CAPTION = re.compile(r"""(?:\b(?:caption|alt)=|\.set_caption\()(["'])([^"'\n]*)\1\s*[,)]""")
@@ -62,32 +66,42 @@ class PageRecord(Struct, frozen=True):
     baked: BakedPage
     quotes: dict[str, list[Quoted]]
     programs: list[ProgramRecord]
+    sweeps: "list[SweepRecord]" = []
 
     @property
     def has_figures(self) -> bool:
-        return bool(self.quotes) or any(program.has_figures for program in self.programs)
+        return bool(self.quotes or self.sweeps) or any(program.has_figures for program in self.programs)
 
     @property
     def is_whole(self) -> bool:
         quotes = (quote for quote in self.page.quotes if not quote.expression.is_claim)
-        return all(program.is_whole for program in self.programs) and all(each in self.baked.values for each in quotes)
+        controls = sum(len(program.controls) for program in self.page.programs)
+        return (
+            all(program.is_whole for program in self.programs)
+            and all(each in self.baked.values for each in quotes)
+            and controls == sum(len(sweep.controls) for sweep in self.sweeps)
+        )
 
 
 def record_of(page: Page, baked: BakedPage, is_public: bool = False, version: int = VERSION) -> PageRecord:
     """For a lock of that format. A public record has names and expressions only as digests, and no hidden code."""
     disguise = short_digest if is_public else str
-    programs = [_program_record(page, position, baked, is_public, version) for position in range(len(page.programs))]
+    programs = [program_record(page, position, baked, is_public, version) for position in range(len(page.programs))]
     places: dict[tuple[int | None, str], dict[int, Quoted]] = defaultdict(dict)
     for quote, value in baked.values.items():
         if not is_volatile(baked.planned_quotes[quote], baked.records, version):
             home = quote.home if quote in baked.answered_at_home and quote.home else (None, 0)
-            shown = places[home[0], disguise(_key(quote))].setdefault(home[1], Quoted(value, []))
+            shown = places[home[0], disguise(quote_key(quote))].setdefault(home[1], Quoted(value, []))
             shown.quotes.append(quote)
     record = PageRecord(page, baked, {}, programs)
     for (position, key), by_block in sorted(places.items(), key=lambda item: item[0][1]):
         (record if position is None else programs[position]).quotes[key] = [
             by_block[block] for block in sorted(by_block)
         ]
+    if baked.sweeps:
+        from lessonbake.locks.sweeps import sweep_record
+
+        record.sweeps.extend(sweep_record(page, each, disguise) for each in baked.sweeps if each.settings)
     return record
 
 
@@ -106,7 +120,8 @@ def as_lock(record: PageRecord) -> Lock:
         if program.has_figures
     ]
     programs.sort(key=lambda each: (not each.id, each.id, each.starts, each.code, each.output))
-    return Lock(VERSION, _values(record.quotes), programs)
+    sweeps = sorted((each.as_locked() for each in record.sweeps), key=lambda each: (each.controls, each.settings))
+    return Lock(VERSION, _values(record.quotes), programs, sweeps)
 
 
 def _values(quotes: dict[str, list[Quoted]]) -> dict[str, str | list[str]]:
@@ -122,7 +137,7 @@ def locked_chart(chart: ChartRecord) -> LockedChart:
     return LockedChart(words=chart.words, typed=list(typed), series=series)
 
 
-def _key(quote: Quote) -> str:
+def quote_key(quote: Quote) -> str:
     """The same however it is spaced."""
     expression = quote.expression
     inside = f"in {ast.unparse(parse_expression(quote.inside))}: " if quote.inside else ""
@@ -130,7 +145,7 @@ def _key(quote: Quote) -> str:
     return inside + ast.unparse(parse_expression(expression.text)) + ending
 
 
-def _program_record(page: Page, position: int, baked: BakedPage, is_public: bool, version: int) -> ProgramRecord:
+def program_record(page: Page, position: int, baked: BakedPage, is_public: bool, version: int) -> ProgramRecord:
     disguise = short_digest if is_public else str
     program = page.programs[position]
     places = [Place(position, index) for index in range(len(program.blocks))]

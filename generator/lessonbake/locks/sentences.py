@@ -30,7 +30,7 @@ def _passages(page: Page) -> Iterator[Phrase]:
         match node:
             case n.TableRow():
                 yield tuple(piece for cell in node.children for piece in (" | ", *text_of(cell.children, _address)))[1:]
-            case n.Paragraph() | n.Heading() | n.Formula():
+            case n.Paragraph() | n.Heading() | n.Formula() | n.ControlItem():
                 yield text_of(node.children, _address)
             case n.Container() | n.Link() | n.Image():
                 yield text_of(node.title, _address)
@@ -40,7 +40,7 @@ def _passages(page: Page) -> Iterator[Phrase]:
                 pass
             case n.List() | n.ListItem() | n.BlockQuote() | n.ProseTable() | n.Footnotes() | n.Footnote():
                 pass
-            case n.RawHtml() | n.Divider() | n.PlainCode() | n.ProgramCode() | n.TaskCode():
+            case n.RawHtml() | n.Divider() | n.PlainCode() | n.ProgramCode() | n.TaskCode() | n.Controls():
                 pass
             case _:
                 assert_never(node)

@@ -48,6 +48,16 @@ class Wanted:
     numbers: bool = False  # at each block's end, to match against numbers typed in the prose
     reads: bool = False  # with its small plain data, so that the result can be cached
     first_format: bool = False  # its charts as a lock of format 1 holds them
+    trunk: bool = True  # the results of its trunk's whole blocks, which one setting gives for all
+
+
+@dataclass(frozen=True)
+class Trunk:
+    """The start of a program, up to a line of a block, which is the same at every setting of its controls."""
+
+    block: int
+    line: int
+    program: str = field(default="", compare=False, repr=False)  # tells its settings from others, within one build
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,7 @@ class Job:
     given: dict[str, bytes] = field(default_factory=dict)  # plain data from other programs
     written_by: Literal["author", "reader"] = "author"  # for whom its errors are worded
     marking: Marking | None = None
+    trunk: Trunk | None = None
 
     def asking(self, expressions: Mapping[int, Iterable[Expression]], variables: Iterable[str]) -> "Job":
         """With only those quotes, by block, and those variables wanted."""

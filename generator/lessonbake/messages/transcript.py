@@ -49,6 +49,12 @@ class Transcript:
             case _:
                 self._outputs.append(event)
 
+    def copy(self) -> "Transcript":
+        """Of one that has no ending, and is not at a quote."""
+        other = Transcript(self._job)
+        other.blocks, other._outputs = list(self.blocks), list(self._outputs)
+        return other
+
     def stop(self, what_it_did: str, advice: str) -> None:
         self.ending = Failure("stopped", f"this program {what_it_did}, and was stopped", advice, block=self.block)
 

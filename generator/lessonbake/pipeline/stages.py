@@ -4,6 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -24,9 +25,12 @@ from lessonbake.render.outlines import Outline, outline_of
 from lessonbake.render.site import SiteRenderer, linked_files
 from lessonbake.render.theme import Theme
 
+if TYPE_CHECKING:
+    from lessonbake.baking.swept import ControlledPage
+
 
 class Execution(Struct, frozen=True):
-    run: Run | None  # None for the job that answers quotes which name several programs
+    run: Run | None  # None for a job that works out a control's values, or quotes which name programs
     job: Job
     result: Result
 
@@ -82,15 +86,29 @@ class Pipeline:
                 executions[run.page.path].append(Execution(run, job, result))
             return results
 
+        controlled = self._with_controls(plan, problems)
         jobs = dict(zip(plan.runs, plan.jobs(numbers), strict=True))
+        for each in controlled:
+            jobs |= each.jobs
         results = dict(zip(jobs, self.execute(f"Running programs{stage}", [*jobs.items()]), strict=True))
         for page in pages:
             executions[page.path] += [Execution(run, jobs[run], results[run]) for run in plan.runs_for(page)]
-        baked = bake_pages(plan, results, self.executor.run, problems)
+        baked = bake_pages(plan, {run: results[run] for run in plan.runs}, self.executor.run, problems)
+        for each in controlled:
+            executions[each.page.path] += [Execution(run, job, results[run]) for run, job in each.jobs.items()]
+            each.bake(baked[each.page.path], results, self.executor.run)
         for path, own in baked.items():
             executions[path] += [Execution(None, job, result) for job, result in own.mixing]
         prove_tasks(plan, results, baked, run_trials, problems)
         return Batch(plan, results, baked, executions, problems)
+
+    def _with_controls(self, plan: Plan, problems: list[Problem]) -> "list[ControlledPage]":
+        if not (pages := [page for page in plan.pages if any(program.controls for program in page.programs)]):
+            return []
+        from lessonbake.baking.swept import ControlledPage  # which other builds need not load
+
+        most = self.site.settings.max_settings
+        return [ControlledPage(page, plan, most, self.executor.run, problems) for page in pages]
 
     def proofread(self, baked: dict[str, BakedPage]) -> list[Problem]:
         """Renders those pages only for what that finds: broken links, bad TeX, a faulty template."""

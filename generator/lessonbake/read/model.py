@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonbake.document.code import Block, Phrase, Place, Quote
+from lessonbake.document.code import Block, Control, Phrase, Place, Quote
 from lessonbake.document.nodes import Heading, Inline, Standalone
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
@@ -30,6 +30,11 @@ class Program(Struct, frozen=True):
     replay: bool  # for its blocks that do not say
     like: int | None = None  # the program that it copies
     is_broken: bool = False  # a problem was reported in reading it, and running it would only add noise
+    controls: tuple[Control, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"program `{self.name}`" if self.name else f"the program on line {self.blocks[0].fence}"
 
 
 class Task(Struct, frozen=True):

@@ -88,6 +88,8 @@ def read_info(info: str) -> tuple[BlockOptions | None, list[ProblemError]]:
         )
     if title := next((word["quoted"] for word in words if word["name"].lower() == "fold"), None):
         found["fold_title"] = title
+    if "resumes" in found:
+        found["continues"] = True
     if found.get("continues") and "like" in found:
         errors.append(
             ProblemError("`like=` makes a new program, so it cannot also `continue`", "Keep one.", "continue")
@@ -124,6 +126,8 @@ def value_at(text: str, name: str) -> tuple[int, int]:
 def _option(word: re.Match[str], flags: Flags, valued: Valued) -> tuple[str, object]:
     name = word["name"].lower()
     has_value = word["quoted"] is not None or word["bare"] is not None
+    if name == "continue" and name in flags and has_value:
+        return "resumes", word["quoted"] or word["bare"]
     if name in flags or name == "run":
         if has_value and not (name == "fold" and word["quoted"]):
             raise ProblemError(f"`{name}` takes no value", f"Write `{name}` alone.")

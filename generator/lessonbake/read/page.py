@@ -13,6 +13,7 @@ from lessonbake.document.walk import text_of, walk
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
 from lessonbake.read.anchors import check_references, find_anchors
+from lessonbake.read.controls import with_controls
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats import read_document
 from lessonbake.read.model import Labelling, Page, Program
@@ -33,6 +34,7 @@ def read_page(path: str, text: str, site: SiteSettings) -> Page:
     nodes = list(walk(tree, not_into=(n.ProgramCode,)))
     code = sorted((node for node in nodes if isinstance(node, n.ProgramCode)), key=lambda node: node.span.line)
     programs = ProgramReader(whole.file, settings, problems).read(code)
+    programs = with_controls(programs, nodes, code, problems)
     tasks = read_tasks(nodes, programs, settings, problems)
 
     task_titles = walk([word for node in nodes if isinstance(node, n.TaskSection) for word in node.title])

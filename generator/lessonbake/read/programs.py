@@ -27,6 +27,7 @@ class ProgramReader:
     def __init__(self, file: str, settings: PageSettings, problems: list[Problem]) -> None:
         self._file, self._settings, self._problems = file, settings, problems
         self._gathered: list[_Gathered] = []
+        self._current = 0  # the program of the last block
         self._named: dict[str, int] = {}
         self._finished: dict[int, Program] = {}
         self._started: set[int] = set()
@@ -49,12 +50,19 @@ class ProgramReader:
     def _add(self, node: ProgramCode) -> None:
         options, line = node.block.options, node.block.fence
         continues = (options.continues or self._settings.notebook) and not options.like and bool(self._gathered)
+        continues &= options.resumes is None or options.resumes in self._named
         if not continues:
             self._gathered.append(_Gathered(is_broken=not self._settings.is_readable))
-        program = self._gathered[-1]
+            self._current = len(self._gathered) - 1
+        elif options.resumes:
+            self._current = self._named[options.resumes]
+        program = self._gathered[self._current]
         program.blocks.append(node.block)
         program.is_broken |= node.is_broken
-        if options.continues and not continues and not options.like:
+        if (name := options.resumes) is not None and name not in self._named:
+            advice = did_you_mean(name, self._named, "To carry on the program just above, write `continue` alone.")
+            self._report(program, line, ProblemError(f"no program above is named `{name}`", advice, "continue"))
+        elif options.continues and not continues and not options.like:
             self._report(
                 program, line, ProblemError("there is no program above to `continue`", "Remove it.", "continue")
             )
@@ -65,7 +73,7 @@ class ProgramReader:
         if options.id and program.name not in (None, options.id):
             message = f"this block continues program `{program.name}`, so it cannot name it `{options.id}`"
             self._report(program, line, ProblemError(message, "A program has one name. Remove this `id=`.", "id"))
-        elif options.id and self._named.setdefault(options.id, len(self._gathered) - 1) != len(self._gathered) - 1:
+        elif options.id and self._named.setdefault(options.id, self._current) != self._current:
             first = self._gathered[self._named[options.id]].blocks[0].fence
             message = f"the program on line {first} is already named `{options.id}`"
             self._report(

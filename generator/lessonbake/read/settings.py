@@ -46,6 +46,7 @@ class SiteSettings(Struct, frozen=True):
     seed: int = 0
     timeout: float = USUAL_TIMEOUT
     memory: int = 2 * 10**9  # bytes, for each program
+    max_settings: int = 500  # of a program's controls
     shared: tuple[Located, ...] = ()  # paths from content/, of which programs get no copy
     world: str = ""  # the simulator's usual one
     browser: str = "on"
@@ -158,6 +159,7 @@ _SITE = {
     "courses": several(record(Course, _COURSE)),
     "strings": _translations,
     "memory": scalar(values.memory),
+    "max_settings": scalar(values.settings_count),
     "shared": several(located),
     "packages": several(scalar(_package)),
     **_INHERITED,

@@ -19,30 +19,34 @@ class Swap(Struct, frozen=True):
 
 
 def with_swap(blocks: Sequence[Block], swap: Swap, program: str) -> tuple[Block, ...]:
-    """Raises ProblemError unless the name has exactly one plain top-level assignment in the blocks."""
+    """Raises ProblemError."""
+    index, assignment = assignment_of(swap.name, blocks, f"program `{program}`")
+    return (*blocks[:index], swapped_block(blocks[index], assignment, swap), *blocks[index + 1 :])
+
+
+def assignment_of(name: str, blocks: Sequence[Block], program: str) -> tuple[int, Assignment]:
+    """With the index of its block. Raises ProblemError unless there is just one at the top level, and it is plain."""
     codes = [block.code for block in blocks]
-    if not (matches := assignments_to(swap.name, codes)):
+    if not (matches := assignments_to(name, codes)):
         names = {found.name for code in codes for found in top_level_assignments(code) if found.is_plain}
         otherwise = f"It assigns {listed(names)}." if names else ""
         raise ProblemError(
-            f"program `{program}` has no top-level line `{swap.name} = …` to change",
-            did_you_mean(
-                swap.name, names, f"Only a plain assignment, not indented, can be changed. {otherwise}".strip()
-            ),
-            swap.name,
+            f"{program} has no top-level line `{name} = …` to change",
+            did_you_mean(name, names, f"Only a plain assignment, not indented, can be changed. {otherwise}".strip()),
+            name,
         )
     lines = ", ".join(str(blocks[index].lines[found.line - 1]) for index, found in matches)
     index, assignment = matches[0]
     if len(matches) > 1:
-        message = f"program `{program}` assigns `{swap.name}` more than once, on lines {lines}"
-        raise ProblemError(message, "It is not clear which to change. Give the later ones another name.", swap.name)
+        message = f"{program} assigns `{name}` more than once, on lines {lines}"
+        raise ProblemError(message, "It is not clear which to change. Give the later ones another name.", name)
     if not assignment.is_plain:
-        message = f"program `{program}` assigns `{swap.name}` together with other names, on line {lines}"
-        raise ProblemError(message, f"Give it a line of its own: `{swap.name} = …`.", swap.name)
-    return (*blocks[:index], _swapped_block(blocks[index], assignment, swap), *blocks[index + 1 :])
+        message = f"{program} assigns `{name}` together with other names, on line {lines}"
+        raise ProblemError(message, f"Give it a line of its own: `{name} = …`.", name)
+    return index, assignment
 
 
-def _swapped_block(block: Block, assignment: Assignment, swap: Swap) -> Block:
+def swapped_block(block: Block, assignment: Assignment, swap: Swap) -> Block:
     first, last = (block.code.count("\n", 0, offset) for offset in assignment.value)
     start = swap.line or block.lines[first]
     new_lines = range(start, start + swap.value.count("\n") + 1)

@@ -11,6 +11,7 @@ from lessonbake.words.spelling import did_you_mean, listed
 MAX_SEED = 2**32 - 1  # numpy's
 MAX_TIMEOUT = 86_400
 MAX_TASK_SEEDS = 100
+MAX_SETTINGS = 100_000
 LEAST_MEMORY = 100 * 10**6
 
 
@@ -32,6 +33,14 @@ def seed_count(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_TASK_SEEDS:
         raise ProblemError(
             f"is `{text}`, which is not a number of seeds", f"Write a whole number from 1 to {MAX_TASK_SEEDS}."
+        )
+    return int(text)
+
+
+def settings_count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", text) or not 1 <= int(text) <= MAX_SETTINGS:
+        raise ProblemError(
+            f"is `{text}`, which is not a number of settings", f"Write a whole number from 1 to {MAX_SETTINGS}."
         )
     return int(text)
 

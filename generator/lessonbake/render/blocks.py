@@ -35,14 +35,26 @@ class BlockRenderer:
         problems: list[Problem],
     ) -> None:
         self._page, self._baked, self._render_caption, self._problems = page, baked, render_caption, problems
-        self._say, self._painter = say, markup.Painter("_chart", self._publish, say(markup.DOWNLOAD_DATA))
+        self._say = say
+        self._painter = self._painter_for("_chart")
         self.pictures: dict[str, bytes] = {}  # and charts' data, by their path in the site
 
     def render(self, place: Place) -> str:
+        html = self._code(place) + self._outputs(place)
+        has_room = html or any(place in each.sweep.places and each.shows(place) for each in self._baked.sweeps)
+        return f'<div class="block" id="{block_id(place)}">\n{html}</div>\n' if has_room else ""
+
+    def outputs_alone(self, place: Place) -> str:
+        """To take the place of those on the page. Its ids depend on no other block, and clash with none."""
+        self._painter = self._painter_for(f"_chart{block_id(place)}-")
+        return self._outputs(place)
+
+    def _painter_for(self, prefix: str) -> markup.Painter:
+        return markup.Painter(prefix, self._publish, self._say(markup.DOWNLOAD_DATA))
+
+    def _outputs(self, place: Place) -> str:
         block = self._page.block_at(place)
-        shown = "".join(self._exhibit(exhibit, block) for exhibit in self._baked.exhibits.get(place, ()))
-        html = self._code(block) + shown
-        return html and f'<div class="block" id="{block_id(place)}">\n{html}</div>\n'
+        return "".join(self._exhibit(exhibit, block) for exhibit in self._baked.exhibits.get(place, ()))
 
     def task_code(self, index: int, role: str) -> str:
         """The marking code is never shown, and the solution only if the task says so."""
@@ -56,10 +68,12 @@ class BlockRenderer:
             return f'<details class="aside solution"><summary>{title}</summary>\n{code}</details>\n'
         return ""
 
-    def _code(self, block: Block) -> str:
+    def _code(self, place: Place) -> str:
+        block = self._page.block_at(place)
         if block.options.code == "hide" or not block.code.strip():
             return ""
-        html = highlighted(block.code, "python", block.changed)
+        chosen = (each.assignment.value for each in self._baked.ranges.values() if each.place == place)
+        html = highlighted(block.code, "python", block.changed, chosen)
         if block.options.code != "fold":
             return f'<div class="code">{html}</div>\n'
         lines = block.code.strip("\n").count("\n") + 1

@@ -1,6 +1,6 @@
 """A page's tree as HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from html import escape
 from typing import assert_never
 from urllib.parse import quote as quote_address
@@ -12,6 +12,7 @@ from lessonbake.document.walk import text_of
 from lessonbake.problems import Problem
 from lessonbake.read.model import Page, Site
 from lessonbake.render.blocks import BlockRenderer
+from lessonbake.render.controls import controls_html, part_name
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
 from lessonbake.render.mathml import BadTex, as_mathml, filled, number_places
@@ -21,12 +22,23 @@ _HOLD_ONLY_TEXT = ("title", "textarea", "option", "desc", "mi", "mn", "mo", "mte
 
 
 class BodyRenderer:
-    def __init__(self, site: Site, page: Page, baked: BakedPage, outlines: Outlines, problems: list[Problem]) -> None:
+    def __init__(
+        self,
+        site: Site,
+        page: Page,
+        baked: BakedPage,
+        outlines: Outlines,
+        problems: list[Problem],
+        moving: Collection[str] = (),
+        links: Links | None = None,
+    ) -> None:
+        """`moving` names the parts that differ from one setting to another."""
         self._site, self._page, self._baked, self._outlines, self._problems = site, page, baked, outlines, problems
-        self.links = Links(site, outlines, problems, baked.published_files)
-        self.links.add_listed_files(page)
+        self.links, self._moving = links or Links(site, outlines, problems, baked.published_files), moving
+        if not links:
+            self.links.add_listed_files(page)
         self._numbers = {quote: str(number) for number, quote in enumerate(page.quotes)}  # in the page's data
-        self.blocks = BlockRenderer(page, baked, self._inline, site.settings.say, problems)
+        self.blocks = BlockRenderer(page, baked, self.inline, site.settings.say, problems)
         self.pages_linked: set[str] = set()
 
     def render(self, nodes: Sequence[n.Standalone]) -> str:
@@ -45,7 +57,7 @@ class BodyRenderer:
             case n.Paragraph(is_card=True, children=(n.Link() as link, *about)):
                 return self._card(link, about)
             case n.Paragraph():
-                return self._inline(node.children) if node.is_tight else f"<p>{self._inline(node.children)}</p>\n"
+                return self.inline(node.children) if node.is_tight else f"<p>{self.inline(node.children)}</p>\n"
             case n.Heading():
                 return self._heading(node)
             case n.ProgramCode():
@@ -80,23 +92,25 @@ class BodyRenderer:
                 return f"{opening}{''.join(map(self._footnote, node.children))}</ol>\n</section>\n"
             case n.Details():
                 kind = "aside hint" if node.kind == "Hint" else "aside"
-                title = self._inline(node.title) or self._say(node.kind)
+                title = self.inline(node.title) or self._say(node.kind)
                 return f'<details class="{kind}"><summary>{title}</summary>\n{self.render(node.children)}</details>\n'
             case n.Faq():
                 questions = self.render(node.children).removeprefix("</details>\n")  # each ends the answer before it
                 return f'<div class="faq">\n{questions}</details>\n</div>\n'
             case n.Lessons():
                 return f'<div class="lessons">\n{self.render(node.children)}</div>\n'
+            case n.Controls():
+                return controls_html(node, self._page, self._baked, self.inline, self._site.settings.say)
             case n.TaskSection(task=int(index)):
                 name = self._page.task_name(index, self._say("Task"))
-                title = f'<p class="task-title"><b>{name}</b> {self._inline(node.title)}</p>\n'
+                title = f'<p class="task-title"><b>{name}</b> {self.inline(node.title)}</p>\n'
                 opening = f'<section class="task" id="{escape(self._page.tasks[index].id)}">\n'
                 return f"{opening}{title}{self.render(node.children)}</section>\n"
             case n.TaskSection():
                 return self.render(node.children)
         assert_never(node)
 
-    def _inline(self, nodes: Sequence[n.Inline]) -> str:
+    def inline(self, nodes: Sequence[n.Inline]) -> str:
         return "".join(map(self._inline_node, nodes))
 
     def _inline_node(self, node: n.Inline) -> str:
@@ -109,20 +123,21 @@ class BodyRenderer:
                 return self._quote(node.quote)
             case n.Claim():
                 kind = f'class="claim" data-q="{self._numbers[node.quote]}"' if node.quote else 'class="fixed"'
-                return f"<span {kind}>{self._inline(node.children)}</span>"
+                return f"<span {kind}>{self.inline(node.children)}</span>"
             case n.Emphasis():
-                return f"<{node.style}>{self._inline(node.children)}</{node.style}>"
+                return f"<{node.style}>{self.inline(node.children)}</{node.style}>"
             case n.CodeSpan():
-                return f"<code>{self._inline(node.children)}</code>"
+                return f"<code>{self.inline(node.children)}</code>"
             case n.Formula():
                 return self._formula(node, "span")
             case n.Link():
                 destination = self._follow(node)
-                words = self._inline(node.children) if node.children else escape(destination.name)
-                return f'<a href="{escape(destination.href)}"{self._title(node)}>{words}</a>'
+                words = self.inline(node.children) if node.children else escape(destination.name)
+                attributes = self._title(node) + self._part(node, not node.children)
+                return f'<a href="{escape(destination.href)}"{attributes}>{words}</a>'
             case n.Image():
                 source, alt = self.links.follow(self._page, node).href, self._baked.fill(text_of(node.children))
-                return f'<img src="{escape(source)}" alt="{escape(alt)}"{self._title(node)}>'
+                return f'<img src="{escape(source)}" alt="{escape(alt)}"{self._title(node)}{self._part(node)}>'
             case n.FootnoteMark():
                 name = _mark_name(node.number, node.repeat)
                 return f'<sup class="footnote-ref"><a href="#fn{node.number}" id="fnref{name}">[{name}]</a></sup>'
@@ -131,6 +146,11 @@ class BodyRenderer:
             case n.HtmlTag():
                 return self._tag(node)
         assert_never(node)
+
+    def _part(self, node: n.Node, with_contents: bool = False) -> str:
+        """The attributes by which the controls find an element, and know whether its contents follow them too."""
+        name = part_name(node)
+        return f' data-part="{name}"' + " data-whole" * with_contents if name in self._moving else ""
 
     def _quote(self, quote: Quote, tag: str = "span") -> str:
         return f'<{tag} class="quote" data-q="{self._numbers[quote]}">{escape(self._baked.value(quote))}</{tag}>'
@@ -161,10 +181,10 @@ class BodyRenderer:
         """A quote that cannot have an element of its own is noted on the tag, which an edited run then marks."""
         name, *rest = (as_markup(node, self._baked, lambda link: self._follow(link).href) for node in tag.children)
         numbers = " ".join(self._numbers[each.quote] for each in (*tag.children, *inside) if isinstance(each, n.Quoted))
-        return name + (numbers and f' data-q="{numbers}" data-stays') + "".join(rest)
+        return name + (numbers and f' data-q="{numbers}" data-stays') + self._part(tag, bool(inside)) + "".join(rest)
 
     def _heading(self, node: n.Heading) -> str:
-        opening = f'<h{node.level} id="{_escaped(node.anchor)}">{self._inline(node.children)}'
+        opening = f'<h{node.level} id="{_escaped(node.anchor)}">{self.inline(node.children)}'
         if node.is_question:
             return f"</details>\n<details><summary>{opening}</h{node.level}></summary>\n"
         address, label = escape(quote_address(node.anchor)), self._say("Link to this section")
@@ -189,7 +209,7 @@ class BodyRenderer:
         for cell, alignment in zip(row.children, alignments, strict=True):
             style = alignment and f' style="text-align:{alignment}"'
             is_corner = tag == "th" and cell.span.start == cell.span.end  # which heads nothing
-            cells.append("<td></td>\n" if is_corner else f"<{tag}{style}>{self._inline(cell.children)}</{tag}>\n")
+            cells.append("<td></td>\n" if is_corner else f"<{tag}{style}>{self.inline(cell.children)}</{tag}>\n")
         return f"<tr>\n{''.join(cells)}</tr>\n"
 
     def _footnote(self, note: n.Footnote) -> str:
@@ -213,8 +233,8 @@ class BodyRenderer:
         destination = self._follow(link)
         page = destination.page
         lesson = self._site.lessons.get(page) if page else None
-        title = self._inline(link.children) or escape(self._outlines.look(page).title if page else destination.name)
-        about = self._inline(after).lstrip(" \n:,-–—")
+        title = self.inline(link.children) or escape(self._outlines.look(page).title if page else destination.name)
+        about = self.inline(after).lstrip(" \n:,-–—")
         if page and not about:
             about = escape(self._outlines.look(page).description)
         number = f'<span class="lesson-number">{escape(lesson.number)}</span> ' if lesson else ""
@@ -234,7 +254,7 @@ class BodyRenderer:
             self._problems.append(error.at(node.span.file, node.span.line + error.lines_in))
             return ""
         numbers = " ".join(self._numbers[each.quote] for each in node.children if isinstance(each, n.Quoted))
-        data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"'
+        data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"{self._part(node, True)}'
         if not node.is_display:
             return f'<span class="formula" {data}>{math}</span>' if numbers else math
         anchor = f' id="{escape(node.label)}"' if node.label else ""

@@ -4,7 +4,7 @@ import functools
 import itertools
 import keyword
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from html import escape
 
 from pygments.lexer import Lexer, RegexLexer, bygroups
@@ -61,9 +61,20 @@ class _PythonLexer(RegexLexer):
     }
 
 
-def highlighted(code: str, language: str, changed: Collection[int] = ()) -> str:
-    """A `<pre>`, in which the `changed` lines, from 0, are marked."""
+def highlighted(code: str, language: str, changed: Collection[int] = (), chosen: Iterable[tuple[int, int]] = ()) -> str:
+    """A `<pre>`. The `changed` lines, from 0, are marked, and so are the `chosen` values, each between two offsets."""
     lexer = _lexer(language.lower())
+    edges = itertools.pairwise([0, *sorted(edge for value in chosen for edge in value), len(code)])
+    parts = (_coloured(code[start:end], lexer) for start, end in edges)
+    lines = "".join(f'<span class="chosen">{part}</span>' if at % 2 else part for at, part in enumerate(parts)).split(
+        "\n"
+    )
+    body = "\n".join(f"<mark>{line}</mark>" if index in changed else line for index, line in enumerate(lines))
+    attribute = f' class="language-{escape(language)}"' if language else ""
+    return f"<pre><code{attribute}>{body}</code></pre>\n"
+
+
+def _coloured(code: str, lexer: Lexer | None) -> str:
     # Unprocessed, because `get_tokens` would add and strip newlines.
     tokens = [(_class(kind), text) for _, kind, text in lexer.get_tokens_unprocessed(code)] if lexer else [("", code)]
     pieces = []
@@ -71,10 +82,7 @@ def highlighted(code: str, language: str, changed: Collection[int] = ()) -> str:
         text = escape("".join(text for _, text in run), quote=False)
         opening = f'<span class="{name}">'
         pieces.append(opening + text.replace("\n", f"</span>\n{opening}") + "</span>" if name else text)
-    lines = "".join(pieces).split("\n")
-    body = "\n".join(f"<mark>{line}</mark>" if index in changed else line for index, line in enumerate(lines))
-    attribute = f' class="language-{escape(language)}"' if language else ""
-    return f"<pre><code{attribute}>{body}</code></pre>\n"
+    return "".join(pieces)
 
 
 @functools.cache

@@ -83,6 +83,11 @@ class MarkdownWriter:
                     starts_with_words = note.children and isinstance(note.children[0], n.Paragraph)
                     yield f"<sup>{note.number}</sup>" + (" " if starts_with_words else "\n\n")
                     yield from self.cells(note.children)
+            case n.Controls():
+                for item in node.children:
+                    if own := self._baked.ranges.get(item.control):
+                        yield f"- {self._inline(item.children)}: {escaped(own.texts(self._say)[own.own])}\n"
+                yield "\n"
             case n.Details() | n.TaskSection() | n.Faq() | n.Lessons():
                 if heading := self._container_title(node):
                     yield heading + "\n\n"

@@ -42,10 +42,16 @@ def render_page(
 ) -> Rendered:
     site, settings, is_home = shell.site, page.settings, page.path == shell.home
     problems: list[Problem] = []
-    renderer = BodyRenderer(site, page, baked, outlines, problems)
+    sweeps = None
+    if baked.sweeps:
+        from lessonbake.render.sweeps import SweepWriter  # which other pages need not load
+
+        sweeps = SweepWriter(site, page, baked, outlines, problems)
+    renderer = BodyRenderer(site, page, baked, outlines, problems, sweeps.parts if sweeps else ())
     title_end = 1 if page.opening_title else 0
     heading, body = renderer.render(page.nodes[:title_end]), renderer.render(page.nodes[title_end:])
     data = page_data(site, page, baked, renderer.links.files, browser_files) if browser_files else PageData()
+    body += sweeps.write(data.runnable) if sweeps else ""
     needs_heading = not any(each.level == 1 for each in page.headings) and bool(settings.title or not page.headings)
     entry = shell.entry(outlines, page.path)
     if is_home and not entry.description:
@@ -79,7 +85,7 @@ def render_page(
     }
     html = shell.fill("home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language)
     files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures, **data.files}
-    files |= baked.published_files
+    files |= baked.published_files | (sweeps.files if sweeps else {})
     files |= receipt_for(page, baked, html) | ({notebook_path(page): notebook} if notebook else {})
     record = search_record(entry, settings.tags, passages.all)
     return Rendered(

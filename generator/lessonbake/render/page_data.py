@@ -31,6 +31,7 @@ class PageData(Struct, frozen=True):
     browser_files: hosted_files.BrowserUse = hosted_files.BrowserUse()
     marker: str = ""  # the element that tells the script where the file is, and which blocks get a Run button
     files: dict[str, bytes] = {}
+    runnable: dict[int, int] = {}  # how many of each program's blocks the browser has
 
 
 def page_data(
@@ -53,7 +54,7 @@ def page_data(
             "programs": [runnables.programs.get(index) for index in range(len(page.programs))],
             "tasks": [runnables.tasks.get(index) for index in range(len(page.tasks))],
             "quotes": quotes,
-            "repeats": list(_repeats(page)) if runnables.programs else [],
+            "repeats": list(_repeats(page)) if runnables.programs or baked.sweeps else [],
         }
     )
     path = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:16]}.json"
@@ -68,7 +69,8 @@ def page_data(
         f'<div id="_programs" hidden data-page="{escape(relative_href(page.address, path))}"'
         f' data-runs="{" ".join(owners)}"{marks}></div>\n'
     )
-    return PageData(runnables.browser_use, marker, {path: data})
+    runnable = {index: len(each["figures"]) for index, each in runnables.programs.items()}
+    return PageData(runnables.browser_use, marker, {path: data}, runnable)
 
 
 def _setup(page: Page, runnables: Runnables, files: set[str]) -> Json:
@@ -99,7 +101,7 @@ class _QuoteDescriber(Struct, frozen=True):
     def describe(self, quote: Quote) -> Json:
         planned = self.baked.planned_quotes.get(quote)
         runs = ([planned.run] if planned.is_inside else [run for _, run in planned.references]) if planned else []
-        sources = {_published(run): None for run in runs if run}
+        sources = {run.published: None for run in runs if run}
         live = planned and self._live(planned)
         packages = ["num2words"] if live and _is_in_words(quote) else []
         if packages and not self.runnables.take(self.browser_files, frozenset(packages)):
@@ -134,7 +136,7 @@ class _QuoteDescriber(Struct, frozen=True):
     def _source(self, run: Run, block: int) -> ProgramVersion | None:
         if run.page is not self.page:
             return None
-        index = self.baked.runs.index(_published(run))
+        index = self.baked.runs.index(run.published)
         if index not in self.runnables.programs or block >= len(without_hidden_end(run.blocks)):
             return None
         return {"program": index, "swaps": [list(swap) for swap in run.swaps]}
@@ -147,11 +149,6 @@ class _QuoteDescriber(Struct, frozen=True):
         index = next(index for index, program in enumerate(run.page.programs) if program is run.program)
         address = "" if run.page is self.page else relative_href(self.page.address, run.page.address)
         return {"name": run.program.name, "href": f"{address}#{block_id(Place(index, len(shown) - 1))}"}
-
-
-def _published(run: Run) -> Run:
-    """The program on the page, of which this may be a variant."""
-    return run.original if run.swaps and run.original else run
 
 
 def _draws_on_hidden_code(quote: Quote, run: Run) -> bool:

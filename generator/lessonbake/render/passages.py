@@ -76,6 +76,8 @@ class Passages:
                     self._read(node.children)
                     self._containers.pop()
                     self._current = around
+                case n.Controls():
+                    self._add_prose(" ".join(self._words(item.children) for item in node.children))
                 case n.Divider() | n.TaskCode():
                     pass
                 case _:

@@ -8,9 +8,10 @@ import pickle
 import sys
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Protocol
 
 from lessonbake.messages.events import Answered, Asking, BlockEnded, Event, Finished
@@ -48,8 +49,9 @@ class Host(Protocol):
 class RunningProgram:
     """Takes the process over, so a process runs only one. The current folder must be the page's."""
 
-    def __init__(self, job: Job, source: ProgramFile, host: Host) -> None:
-        self._job, self._source, self._host = job, source, host
+    def __init__(self, job: Job, source: ProgramFile, host: Host, branch: Callable[[], Job] | None = None) -> None:
+        """`branch` is called at the end of the job's trunk, and gives the job to go on with."""
+        self._job, self._source, self._host, self._branch = job, source, host, branch
         self._printed: list[str] = []  # by the reader's part of a task
         self._gallery = pyplot.Gallery(host.report)
         main = sys.modules["__main__"] = ModuleType("__main__")
@@ -66,9 +68,10 @@ class RunningProgram:
 
     def run_block(self, index: int) -> bool:
         """Whether the program can go on. If not, its host has been told why."""
-        job, block, is_last = self._job, self._job.blocks[index], index == len(self._job.blocks) - 1
+        is_last = index == len(self._job.blocks) - 1
         find_changes = self._watch(index)
-        error = self._execute(index, is_marked=is_last and job.marking is not None)
+        error = self._execute(index, is_marked=is_last and self._job.marking is not None)
+        job, block = self._job, self._job.blocks[index]
         if error and endings.is_expected(block, error):
             self._host.report(Traceback(self._source.traceback_for_readers(error)))
         elif job.written_by == "author":
@@ -145,7 +148,8 @@ class RunningProgram:
 
     def _watch(self, index: int) -> Callable[[], Changes | None]:
         blocks = self._job.blocks
-        if not blocks[index].hidden or self._job.marking or all(block.hidden for block in blocks):
+        is_wanted = self._job.wanted.trunk and not self._job.marking  # of a program at its own values
+        if not (is_wanted and blocks[index].hidden) or all(block.hidden for block in blocks):
             return lambda: None
         from lessonbake.running.hidden import watch  # which other programs need not load
 
@@ -161,12 +165,21 @@ class RunningProgram:
                 simulation.limit_for_marking()
         try:
             statements, last_value = self._source.compile(index)
+            if self._branch and (trunk := self._job.trunk) and trunk.block == index:
+                exec(self._compile_again(index, range(trunk.line))[0], self._variables)
+                self._job = self._branch()
+                self._source.take(self._job.blocks)
+                statements, last_value = self._compile_again(index, range(trunk.line, sys.maxsize))
             exec(statements, self._variables)
             if last_value:
                 display_last_value(eval(last_value, self._variables))
         except BaseException as error:
             return error
         return None
+
+    def _compile_again(self, index: int, lines: range) -> tuple[CodeType, CodeType | None]:
+        with _warnings_unshown():  # the whole block has given them
+            return self._source.compile(index, lines)
 
     def _fail(self, failure: Failure, is_mark: bool = False) -> bool:
         mark = Mark("crashed", failure.message, failure.advice, failure.frames)
@@ -193,14 +206,12 @@ class RunningProgram:
         def is_inert(name: str) -> bool:
             return plain.is_inert(self._variables[name])
 
-        show_warning = warnings.showwarning
-        warnings.showwarning = lambda *_, **__: None  # a quote's warning is not the program's output
-        for expression in block.expressions:
-            self._host.report(Asking(expression))
-            work = functools.partial(answers.answer, expression, self._variables, self._job.language)
-            is_harmless = answers.is_harmless(expression, self._variables, is_inert)
-            self._host.report(Answered(expression, work() if is_harmless else self._host.aside(work)))
-        warnings.showwarning = show_warning
+        with _warnings_unshown():  # a quote's warning is not the program's output
+            for expression in block.expressions:
+                self._host.report(Asking(expression))
+                work = functools.partial(answers.answer, expression, self._variables, self._job.language)
+                is_harmless = answers.is_harmless(expression, self._variables, is_inert)
+                self._host.report(Answered(expression, work() if is_harmless else self._host.aside(work)))
 
     def _print_threads_error(self, failure: threading.ExceptHookArgs) -> None:
         if failure.exc_value and not isinstance(failure.exc_value, SystemExit):
@@ -208,6 +219,16 @@ class RunningProgram:
             print(
                 f"Exception in thread {failure.thread and failure.thread.name}:\n{traceback}", end="", file=sys.stderr
             )
+
+
+@contextmanager
+def _warnings_unshown() -> Iterator[None]:
+    """A change of filters would make Python forget which warnings it has given once already."""
+    show_warning, warnings.showwarning = warnings.showwarning, lambda *_, **__: None
+    try:
+        yield
+    finally:
+        warnings.showwarning = show_warning
 
 
 def _packed(name: str, value: object) -> bytes | NoValue:

@@ -22,12 +22,16 @@ class ProgramFile:
     def __init__(self, blocks: Sequence[BlockJob], project: str) -> None:
         """`project` is the folder under which a file is the author's."""
         self.path = os.path.abspath(PROGRAM_FILE)
-        self.text = "".join(block.code for block in blocks)
         self._folder = os.getcwd()
         self._project = project
+        self._flags = 0
+        self.take(blocks)
+
+    def take(self, blocks: Sequence[BlockJob]) -> None:
+        """They may differ from those that it had only in what has not yet run."""
+        self.text = "".join(block.code for block in blocks)
         self._blocks = blocks
         self._offsets = [0, *itertools.accumulate(block.code.count("\n") for block in blocks)]
-        self._flags = 0
         self.stand_in_for_file()
 
     def stand_in_for_file(self) -> None:
@@ -37,13 +41,19 @@ class ProgramFile:
         ]
         linecache.cache[self.path] = (len(self.text), None, lines, self.path)
 
-    def compile(self, index: int) -> tuple[CodeType, CodeType | None]:
-        """The block's statements, and apart from them its last expression if that is to be shown."""
+    def compile(self, index: int, lines: range | None = None) -> tuple[CodeType, CodeType | None]:
+        """The block's statements that start on those lines; and apart from them the last, if it is to be shown."""
         block = self._blocks[index]
         tree = ast.parse("\n" * self._offsets[index] + block.code, self.path)
         last = tree.body[-1] if tree.body else None
+        tree.body = [each for each in tree.body if lines is None or each.lineno - self._offsets[index] in lines]
         shown = None
-        if block.shows_last_value and isinstance(last, ast.Expr) and not self._ends_with_semicolon(last):
+        if (
+            block.shows_last_value
+            and isinstance(last, ast.Expr)
+            and last in tree.body
+            and not self._ends_with_semicolon(last)
+        ):
             tree.body.pop()
             shown = ast.Expression(last.value)
         statements = compile(tree, self.path, "exec", self._flags, dont_inherit=True)

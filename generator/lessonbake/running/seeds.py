@@ -88,7 +88,9 @@ def _seed_child() -> None:
 @contextmanager
 def unmoved() -> Iterator[None]:
     """Undo, on both sides of a fork, what forking does to the generators."""
-    states = random.getstate(), _entropy.getstate()
+    global _processes, _tasks
+    states, counters = (random.getstate(), _entropy.getstate()), (_processes, _tasks)
     yield
+    _processes, _tasks = counters
     random.setstate(states[0])
     _entropy.setstate(states[1])

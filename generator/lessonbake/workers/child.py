@@ -24,7 +24,7 @@ from lessonbake.messages.results import Answer, Failure, NeedsRerun, NoValue, Re
 from lessonbake.running import imports, seeds
 from lessonbake.running.program import RunningProgram
 from lessonbake.running.program_file import ProgramFile
-from lessonbake.workers import processes, wrapping
+from lessonbake.workers import branching, processes, wrapping
 from lessonbake.workers.files import guard
 from lessonbake.workers.files.places import Places
 from lessonbake.workers.inputs import reads
@@ -40,11 +40,17 @@ class Orders:
     events: str
     marker: bytes
     last_block: int | None  # if it runs only to answer a quote there, which may therefore disturb it
+    trunk_pipes: tuple[int, int] | None = None  # from and to the worker, if it may stay at its trunk's end
 
 
 @dataclass(frozen=True)
 class Touched:
     """The program may write a file."""
+
+
+@dataclass(frozen=True)
+class AtTrunksEnd:
+    """The program could stay here, and be forked for each setting. It waits to be told."""
 
 
 def run_child(orders: Orders) -> None:
@@ -54,7 +60,7 @@ def run_child(orders: Orders) -> None:
     source = ProgramFile(orders.job.blocks, orders.places.copy_of(orders.places.project))
     prepare_for_offspring(source, orders.places)
     host = _Host(orders, source)
-    RunningProgram(orders.job, source, host).run(orders.last_block)
+    RunningProgram(orders.job, source, host, host.branch if orders.trunk_pipes else None).run(orders.last_block)
     os._exit(0)
 
 
@@ -64,6 +70,7 @@ class _Host:
         self._events = open(orders.events, "ab", buffering=0)  # noqa: SIM115
         self._read_aside, self._is_disposable = Reads(), orders.last_block is not None
         self._stream = os.dup(1)  # a program may redirect its own
+        self._orders, self._descriptors = orders, processes.descriptors() if orders.trunk_pipes else set()
         self._guard = guard.Guard(orders.places, lambda: self._send(Touched()), self._refuse)
         imports.when_imported("multiprocessing", lambda _: self._guard.touch())  # it spawns with no audit event
         self._tracker = ReadTracker(orders.job, orders.places, source.is_authors) if orders.job.wanted.reads else None
@@ -104,13 +111,27 @@ class _Host:
             event = BlockEnded(replace(event.result, files=self._tracker.files()))
         self._send(event)
 
-    def _send(self, event: Event | Touched | Reads) -> None:
+    def _send(self, event: Event | Touched | AtTrunksEnd | Reads) -> None:
         data, written = pickle.dumps(event), 0
         with suppress(OSError):
             written = self._events.write(data)
         os.write(self._stream, self._marker)
         if written < len(data):  # a full disk, which the supervisor sees from the event's being cut short
             os._exit(1)
+
+    def branch(self) -> Job:
+        orders, outputs = self._orders, (1, 2, self._stream)
+        assert orders.trunk_pipes
+        with wrapping.looking_away():
+            may_stay = os.getpid() == self._pid and branching.can_fork(self._descriptors, outputs, orders.places.base)
+            if may_stay:
+                self._send(AtTrunksEnd())
+            if not (job := branching.branch(orders.trunk_pipes, outputs, may_stay)):
+                return orders.job
+            self._pid = os.getpid()
+            if self._tracker:
+                self._tracker.note_code(job)
+        return job
 
     def ask_for_input(self) -> None:
         """There is nobody to ask."""
@@ -122,7 +143,7 @@ class _Host:
             return NeedsRerun()  # a fork has none of the program's threads
         import resource  # which Windows lacks
 
-        positions = _file_positions()  # a fork shares them
+        positions = processes.file_positions()  # a fork shares them
         reader, writer = os.pipe()
         with seeds.unmoved():
             pid = os.fork()
@@ -146,17 +167,8 @@ class _Host:
             except EOFError:
                 answer = NoValue("Python crashed or exited while working it out", "Try it in a block.")
         os.waitpid(pid, 0)
-        for descriptor, position in positions.items():
-            os.lseek(descriptor, position, os.SEEK_SET)
+        processes.seek_back(positions)
         return answer
-
-
-def _file_positions() -> dict[int, int]:
-    positions = {}
-    for descriptor in map(int, os.listdir("/proc/self/fd")):
-        with suppress(OSError):  # a pipe, or the listing's own
-            positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
-    return positions
 
 
 if __name__ == "__main__":

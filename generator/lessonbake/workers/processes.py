@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Protocol
 
 # macOS has fork, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux" and os.environ.get("LESSONBAKE_RUNNER") != "spawn"
@@ -19,8 +20,18 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
 
 
+class Process(Protocol):
+    """The parts of Popen that we use."""
+
+    pid: int
+
+    def poll(self) -> int | None: ...
+
+    def wait(self) -> int | None: ...
+
+
 class Forked:
-    """A fork that does `work` with its output going to a file descriptor. Has the parts of Popen that we use."""
+    """A fork that does `work` with its output going to a file descriptor."""
 
     def __init__(self, work: Callable[[], None], output: int, to_close: Sequence[int]) -> None:
         self._status: int | None = None
@@ -53,7 +64,27 @@ class Forked:
         return self._status
 
 
-Process = Forked | subprocess.Popen[bytes]
+def descriptors() -> set[int]:
+    """On Linux, those that this process has open."""
+    found = set()
+    for descriptor in map(int, os.listdir("/proc/self/fd")):
+        with suppress(OSError):  # the listing's own
+            os.get_inheritable(descriptor)
+            found.add(descriptor)
+    return found
+
+
+def file_positions() -> dict[int, int]:
+    positions = {}
+    for descriptor in descriptors():
+        with suppress(OSError):  # a pipe
+            positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+    return positions
+
+
+def seek_back(positions: dict[int, int]) -> None:
+    for descriptor, position in positions.items():
+        os.lseek(descriptor, position, os.SEEK_SET)
 
 
 def adopt_orphans() -> None:
@@ -72,16 +103,21 @@ def die_with_parent() -> None:
 
 def end(process: Process) -> int | None:
     """Kill it and all of its descendants. Gives its exit status."""
+    status = end_group(process)
+    end_orphans()
+    return status
+
+
+def end_group(process: Process) -> int | None:
     if sys.platform != "linux":  # with no orphans adopted, they can be found only while their parents live
         _kill_descendants()
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         if process.poll() is None:
-            os.kill(process.pid, signal.SIGKILL)
-    status = process.wait()
-    end_orphans()
-    return status
+            with suppress(ProcessLookupError):  # a trunk's fork, which the trunk has just reaped
+                os.kill(process.pid, signal.SIGKILL)
+    return process.wait()
 
 
 def stop_worker(worker: subprocess.Popen[bytes]) -> None:

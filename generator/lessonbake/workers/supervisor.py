@@ -1,5 +1,6 @@
 """Watch one program from its worker: keep it to its limits, and put its Result together."""
 
+import copy
 import functools
 import hashlib
 import os
@@ -10,7 +11,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
@@ -31,13 +32,15 @@ from lessonbake.messages.results import (
 )
 from lessonbake.messages.transcript import TO_DRAW_LESS, Transcript
 from lessonbake.workers import processes
-from lessonbake.workers.child import Orders, Touched, run_child
+from lessonbake.workers.child import AtTrunksEnd, Orders, Touched, run_child
 from lessonbake.workers.files.places import TO_MAKE_ROOM
 from lessonbake.workers.files.scratch import Scratch
 from lessonbake.workers.inputs import observe
 from lessonbake.workers.memory import MemoryWatch
 
 MAX_DISPLAYED_BYTES = 100_000_000
+
+End = Callable[[processes.Process], int | None]
 
 _TO_USE_LESS = "Look for a list or an array that grows without end. If it needs more, raise `memory:` in site.yaml."
 _POLL_SECONDS = 0.05
@@ -52,9 +55,17 @@ def supervise(
     last_block: int | None = None,
 ) -> Result:
     """`private_descriptors` are the worker's own, which a forked program must not hold."""
+    orders = prepare(job, scratch, last_block)
+    with open(orders.events, "w+b") as events:
+        watch = Watch(job, orders.marker, events)
+        status = watch.follow(*start(orders, (events.fileno(), *private_descriptors)), memory_limit, processes.end)
+    return conclude(watch, status, scratch, is_shown=not job.marking and last_block is None)
+
+
+def prepare(job: Job, scratch: Scratch, last_block: int | None = None) -> Orders:
     scratch.make_ready()
     places = scratch.places
-    orders = Orders(
+    return Orders(
         job,
         folder=os.path.normpath(os.path.join(places.copy_of(places.content), job.folder)),
         places=places,
@@ -62,22 +73,20 @@ def supervise(
         marker=b"\0" + os.urandom(12).hex().encode() + b"\0",
         last_block=last_block,
     )
-    with open(orders.events, "w+b") as events:
-        reader, writer = os.pipe()
-        process = _start(orders, writer, (reader, events.fileno(), *private_descriptors))
-        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        listener = threading.Thread(target=_listen, args=(reader, chunks), daemon=True)
-        watch = _Watch(job, orders.marker, events)
-        try:
-            os.close(writer)
-            listener.start()
-            watch.follow(process, chunks, MemoryWatch(memory_limit, process.pid))
-        finally:
-            status = processes.end(process)
-        listener.join(1)
+
+
+def start(orders: Orders, to_close: Sequence[int]) -> tuple[processes.Process, int]:
+    """The program's process, and the descriptor from which to read its output."""
+    reader, writer = os.pipe()
+    process = _start(orders, writer, (reader, *to_close))
+    os.close(writer)
+    return process, reader
+
+
+def conclude(watch: "Watch", status: int | None, scratch: Scratch, is_shown: bool = True) -> Result:
     scratch.is_touched = watch.touched_files or _is_unseen_code_loaded()
     result, ending = watch.result(status), watch.transcript.ending
-    if not isinstance(ending, Finished) or job.marking or last_block is not None:
+    if not isinstance(ending, Finished) or not is_shown:
         return result
     return replace(result, failure=scratch.trespass(), written=_written(scratch, ending.saved_charts))
 
@@ -116,19 +125,41 @@ def _listen(descriptor: int, chunks: queue.SimpleQueue[bytes]) -> None:
     chunks.put(b"")
 
 
-class _Watch:
+class Watch:
     """Follows a program's pipe. Its clock stops while a quote is answered, and each has a limit of its own."""
 
-    def __init__(self, job: Job, marker: bytes, events: BinaryIO) -> None:
-        self._job, self._marker, self._events = job, marker, events
+    def __init__(self, job: Job, marker: bytes, events: BinaryIO, stays: Callable[[], bool] = lambda: False) -> None:
+        """`stays` tells a program at its trunk's end whether to stay there, and gives that answer."""
+        self._job, self._marker, self._events, self._stays = job, marker, events, stays
         self.transcript = Transcript(job)
         self._text = bytearray()
         self._printed = 0
         self._deadline, self._seconds_left = time.monotonic() + job.timeout, job.timeout
-        self._is_late = self.touched_files = False
+        self._is_late = self.touched_files = self.is_staying = False
 
-    def follow(self, process: processes.Process, chunks: queue.SimpleQueue[bytes], memory: MemoryWatch) -> None:
-        while not self.transcript.ending:
+    def of_branch(self, events: BinaryIO) -> "Watch":
+        """For a fork of the program that is staying. It has what the trunk has left of each limit."""
+        other = copy.copy(self)
+        other.transcript, other._text, other._events = self.transcript.copy(), bytearray(self._text), events
+        other._deadline, other.is_staying = time.monotonic() + self._seconds_left, False
+        return other
+
+    def follow(self, process: processes.Process, reader: int, memory_limit: int, end: End) -> int | None:
+        """Until it stays, or else is ended. Gives its exit status."""
+        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        listener = threading.Thread(target=_listen, args=(reader, chunks), daemon=True)
+        try:
+            listener.start()
+            self._follow(process, chunks, MemoryWatch(memory_limit, process.pid), end)
+        finally:
+            status = None if self.is_staying else end(process)
+        listener.join(1)
+        return status
+
+    def _follow(
+        self, process: processes.Process, chunks: queue.SimpleQueue[bytes], memory: MemoryWatch, end: End
+    ) -> None:
+        while not (self.transcript.ending or self.is_staying):
             if processes.is_build_gone():
                 sys.exit()
             if memory.is_exceeded():
@@ -147,20 +178,24 @@ class _Watch:
                 self._add(chunk)
             except queue.Empty:
                 if process.poll() is not None:  # it crashed, and something that it started is holding the pipe open
-                    processes.end(process)
+                    end(process)
 
     def _add(self, chunk: bytes) -> None:
         transcript, searched = self.transcript, max(0, len(self._text) - len(self._marker))
         self._text += chunk
         while not transcript.ending and (end := self._text.find(self._marker, searched)) >= 0:
             try:
-                event: Event | Touched | Reads = pickle.load(self._events)
+                event: Event | Touched | AtTrunksEnd | Reads = pickle.load(self._events)
             except (EOFError, pickle.UnpicklingError):  # only a part of it was written
                 transcript.stop("ran out of room for temporary files", f"Make room. {TO_MAKE_ROOM}")
                 return
             del self._text[end : end + len(self._marker)]
             if isinstance(event, Touched):
                 self.touched_files, searched = True, end
+                continue
+            if isinstance(event, AtTrunksEnd):
+                self._seconds_left, searched = self._deadline - time.monotonic(), end
+                self.is_staying = self._stays()
                 continue
             if end:
                 transcript.add(Text(as_on_screen(self._text[:end].decode(errors="replace"))))

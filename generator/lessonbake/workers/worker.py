@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lessonbake.messages.job import Job
-from lessonbake.messages.results import NeedsRerun, NoValue, Result
+from lessonbake.messages.results import BlockResult, NeedsRerun, NoValue, Result
 from lessonbake.running import pyplot
 from lessonbake.workers import processes
 from lessonbake.workers.files.scratch import Scratch
@@ -22,6 +22,7 @@ from lessonbake.workers.libraries import Libraries
 from lessonbake.workers.private_paths import PrivatePaths
 from lessonbake.workers.supervisor import supervise
 from lessonbake.workers.texts import encodable, with_texts_changed
+from lessonbake.workers.trunks import TrunkKeeper
 
 
 def serve(project: Path, base: Path, libraries: Libraries) -> None:
@@ -37,14 +38,21 @@ def serve(project: Path, base: Path, libraries: Libraries) -> None:
         private_paths = PrivatePaths(project)
         gc.enable()
         gc.freeze()  # or the collector would touch, and so copy, every page of every fork
-        generation = None
+        generation, own = None, (jobs.fileno(), results.fileno())
+        trunk = TrunkKeeper(scratch, own)
         while True:
             wanted, memory_limit, shared, job = pickle.load(jobs)
             if (wanted, shared) != (generation, scratch.places.shared):  # the author has saved something
+                trunk.close()
                 scratch.refresh(shared)
             generation = wanted
-            result = supervise(job, scratch, memory_limit, (jobs.fileno(), results.fileno()))
-            result = private_paths.removed_from(_with_reruns(job, result, scratch, memory_limit), job)
+            if job.trunk and processes.CAN_FORK:
+                result = trunk.run(job, memory_limit)
+            else:
+                trunk.close()
+                result = supervise(job, scratch, memory_limit, own)
+            result = _with_reruns(job, _as_wanted(job, result), scratch, memory_limit, trunk)
+            result = private_paths.removed_from(result, job)
             pickle.dump(with_texts_changed(result, encodable), results)
             results.flush()
 
@@ -62,11 +70,18 @@ def _load(libraries: Libraries) -> None:
                 module.close()
 
 
-def _with_reruns(job: Job, result: Result, scratch: Scratch, memory_limit: int) -> Result:
+def _as_wanted(job: Job, result: Result) -> Result:
+    left_out = 0 if job.wanted.trunk or not job.trunk else job.trunk.block
+    blank = (BlockResult((), frozenset(), {}) for _ in result.blocks[:left_out])
+    return replace(result, blocks=(*blank, *result.blocks[left_out:]))
+
+
+def _with_reruns(job: Job, result: Result, scratch: Scratch, memory_limit: int, trunk: TrunkKeeper) -> Result:
     """Where there is no fork, each quote that might disturb the program gets a run of its own."""
     for index, block in enumerate(result.blocks):
         for expression, answer in block.answers.items():
             if isinstance(answer, NeedsRerun):
+                trunk.close()
                 rerun = supervise(
                     job.unseen().asking({index: [expression]}, ()), scratch, memory_limit, last_block=index
                 )

@@ -78,6 +78,12 @@ class Scratch:
         path = os.path.relpath(real, self.places.content).replace(os.sep, "/")
         return Failure("stopped", f"this program opened `{path}`, which is outside the project", to_share(path))
 
+    def is_as_laid(self) -> bool:
+        """Whether the program that is running has changed nothing so far."""
+        if self._overlays and self._overlays.are_changed():
+            return False
+        return all(signature(path) == laid for path, laid in (self._copy.laid | self._watched).items())
+
     def _may_be_changed(self) -> bool:
         if self._overlays.are_changed() if self._overlays else self.is_touched:
             return True

@@ -58,13 +58,16 @@ class ReadTracker:
         self._log, self._is_authors = ReadLog(places), functools.cache(is_authors)
         self._folder = os.getcwd()
         self._modules_before, self._path_before = set(sys.modules), set(sys.path)
-        for block in job.blocks:
-            self._log.note_code("\n".join([block.code, *(expression.text for expression in block.expressions)]))
+        self.note_code(job)
         with looking_away():
             self._log.note("shadows", self._folder)
             self._log.note("kind", "matplotlibrc")  # which matplotlib looks for as it loads, perhaps before the fork
         self._wrap_what_hooks_miss()
         sys.meta_path.insert(0, self)
+
+    def note_code(self, job: Job) -> None:
+        for block in job.blocks:
+            self._log.note_code("\n".join([block.code, *(expression.text for expression in block.expressions)]))
 
     def reads(self) -> Reads:
         """Call it at the end: it looks at the modules that have been loaded."""

@@ -3,6 +3,7 @@
 import re
 
 from markdown_it.rules_inline import StateInline
+from msgspec.structs import replace
 
 from lessonbake.document.code import Quote
 from lessonbake.problems import ProblemError
@@ -12,7 +13,9 @@ from lessonbake.words.spelling import nearest
 
 # The test ends at the first quote mark that the closing brace follows, so it may hold marks of its own kind.
 CLAIM_TEST = re.compile(
-    r"""\{\s*check\s*=\s*(?P<mark>["'])(?P<test>(?:(?!\{\s*check\s*=)[\s\S]){0,2100}?)(?P=mark)\s*\}""", re.IGNORECASE
+    r"""\{\s*check\s*=\s*(?P<mark>["'])(?P<test>(?:(?!\{\s*check\s*=)[\s\S]){0,2100}?)(?P=mark)"""
+    r"(?:[\s,]+(?P<after>[.\w=]+))?\s*\}",
+    re.IGNORECASE,
 )
 _FIXED = re.compile(r"\{\s*\.fixed\s*\}", re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{\s*(?P<dot>\.?)(?P<name>[A-Za-z]+)\s*(?P<sign>[=:]?)(?:[^{}]{0,2000}\})?")
@@ -27,9 +30,7 @@ def claim(state: StateInline, silent: bool) -> bool:
     start, end = state.pos, state.posMax
     if test := CLAIM_TEST.match(state.src, closing + 1, end):
         try:
-            piece: Quote | ProblemError | None = quotes.claim(
-                test["test"].replace("\\" + test["mark"], test["mark"]), test[0]
-            )
+            piece: Quote | ProblemError | None = _quote_of(test)
         except ProblemError as error:
             piece = error
     elif test := _FIXED.match(state.src, closing + 1, end):
@@ -42,6 +43,15 @@ def claim(state: StateInline, silent: bool) -> bool:
     state.push("claim_close", "", -1).meta = {"end": test.end()}
     state.pos, state.posMax = test.end(), end
     return True
+
+
+def _quote_of(test: re.Match[str]) -> Quote:
+    """Raises ProblemError."""
+    if (after := test["after"]) and after.lower() != "always":
+        advice = 'Only `always` can follow it, as in {check="a < b" always}.'
+        raise ProblemError(f"a claim's test cannot be followed by `{after}`", advice, test[0])
+    quote = quotes.claim(test["test"].replace("\\" + test["mark"], test["mark"]), test[0])
+    return replace(quote, is_always=bool(after))
 
 
 def near_miss(state: StateInline, silent: bool) -> bool:

@@ -13,12 +13,13 @@ from markdown_it.token import Token
 
 from lessonbake.document import nodes as n
 from lessonbake.problems import ProblemError
+from lessonbake.read.controls import FORM, control_items
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.options import value_at
 from lessonbake.read.tasks import read_task_options
 from lessonbake.words.spelling import did_you_mean, listed
 
-NAMES = ("details", "faq", "hint", "lessons", "task")
+NAMES = ("controls", "details", "faq", "hint", "lessons", "task")
 _LINE = re.compile(r":{3,}\s*(?P<name>[^\s:]*)(?P<title>.*)")
 
 
@@ -94,6 +95,10 @@ def as_node(
             options = read_task_options(rest)
             title = rest.part((options or {}).get("title", ""), *value_at(rest.text, "title"))
             return n.TaskSection(span, children, read_title(title), options)
+        case "controls", (n.List() as items,):
+            return n.Controls(span, tuple(control_items(items, rest.problems)), rest.text)
+        case "controls", _:
+            rest.report(ProblemError("`::: controls` must hold only a list", FORM))
         case "faq", (n.Heading() as first, *_):
             for heading in (child for child in children if isinstance(child, n.Heading)):
                 heading.is_question = heading.level <= first.level
