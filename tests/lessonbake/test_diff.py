@@ -100,6 +100,19 @@ def test_what_cannot_be_seen_is_put_in_words(project):
     assert review.marked("del") == ["red", "/a.csv, version 6b86b2"]
 
 
+def test_a_change_that_shows_only_at_another_setting_is_shown_there(project):
+    def lesson(most, values):
+        controls = f"\n::: controls\n- Width: `SECRET in {values}`\n:::\n\n"
+        claim = '\n\nIt is [wide]{check="area < 35"} enough.'
+        return run(f"SECRET = 1\narea = min(SECRET * 10, {most})", "hide") + controls + "It covers {{ area }}." + claim
+
+    commit(project, {"index.md": lesson(30, [1, 2, 4])})
+    review = Review(project, {"index.md": lesson(99, [1, 2, 4, 5])})
+    assert review.shows("offers 1, 2, 4.", "offers 1, 2, 4, 5.", "With “Width” at 4", "covers 30.", "covers 40.")
+    assert review.shows("With “Width”", "It is wide [this claim fails] enough.")
+    assert "SECRET" not in review.markup
+
+
 def test_code_is_never_in_the_page(project):
     exercise = task("reveal", starter="x = 0", solution="x = {}  # SECRET", mark="assert x > 0, 'More'  # SECRET")
     commit(project, {"index.md": run("SECRET = 1\nprint(SECRET)") + exercise.format(1), "b.md": "Fine."})

@@ -1,5 +1,6 @@
 """`lessonbake diff`."""
 
+import itertools
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -132,15 +133,16 @@ def _still_agrees(page: BuiltPage, side: Edition) -> bool:
 
 
 def _changed_pages(before: Edition, after: Edition, paths: set[str]) -> Iterator[PageChange]:
-    for path in sorted(paths & before.paths & after.paths):
-        yield from filter(None, [page_change(before.version(path), after.version(path))])
+    kept = ((before.version(path), after.version(path)) for path in sorted(paths & before.paths & after.paths))
     gone, new = (
         {path: version for path in sorted(one.paths - other.paths) if (version := one.version(path))}
         for one, other in ((before, after), (after, before))
     )
     for path in gone.keys() & after.site.drafts:  # its author has taken its words back
         gone[path] = with_fields(gone[path], title=path, parts=None, errors=())
-    yield from filter(None, (page_change(*pair) for pair in with_renames(gone, new)))
+    for old, now in itertools.chain(kept, with_renames(gone, new)):
+        if change := page_change(old, now, after.settings_moved(before, old, now) if old and now else ()):
+            yield change
 
 
 def _place(page: PageChange, after: Edition) -> tuple[bool, bool, int, str]:

@@ -1,16 +1,20 @@
 """Which pages and parts differ between two editions of a site."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lessonbake.comparing.pairing import overlap, paired
 from lessonbake.comparing.parts import Part
 
 _LEAST_LIKENESS = 0.3  # of two passages, for one to be an edit of the other
 _LEAST_PAGE_LIKENESS = 0.6
+
+AtSetting = tuple[str, Sequence[Part], Sequence[Part]]
+"""A setting of a page's controls in words, and the page there on each side."""
 
 
 class Version(Struct, frozen=True):
@@ -28,6 +32,7 @@ class Change(Struct, frozen=True):
     after: Part | None
     headings: tuple[Part, ...]  # that it is under, outermost first
     has_moved: bool = False
+    setting: str = ""  # of the controls, in words, if it is not the published one
 
 
 class PageChange(Struct, frozen=True):
@@ -46,11 +51,18 @@ class PageChange(Struct, frozen=True):
         return "changed" if self.before.path == self.after.path else "renamed"
 
 
-def page_change(before: Version | None, after: Version | None) -> PageChange | None:
+def page_change(before: Version | None, after: Version | None, settings: Iterable[AtSetting] = ()) -> PageChange | None:
     """None if there is nothing to tell."""
     old, new = ((version.parts or ()) if version else () for version in (before, after))
     page = PageChange(before, after, [] if after and after.parts is None else list(_changes(old, new)))
+    told = set(map(_keys, page.changes))
+    for words, old, new in settings:
+        page.changes.extend(replace(each, setting=words) for each in _changes(old, new) if _keys(each) not in told)
     return page if page.changes or page.status != "changed" or page.latest.errors else None
+
+
+def _keys(change: Change) -> tuple[str, ...]:
+    return tuple(part.key if part else "" for part in (change.before, change.after))
 
 
 def with_renames(

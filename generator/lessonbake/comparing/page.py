@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from pathlib import Path
 
 import jinja2
@@ -64,13 +65,17 @@ class _Writer:
                 yield f'<div class="diff-side diff-{"after" if page.after else "before"} diff-whole">{inside}</div>\n'
             return
         told: list[str] = []
+        setting = ""
         changed = {change.after for change in page.changes}
         for change in page.changes:
+            if change.setting != setting:
+                setting, told = change.setting, []
+                yield f'<h3 class="diff-setting">With {escape(setting)}</h3>\n'
             headings = [each for each in change.headings if each.level > 1]
             for depth, heading in enumerate(headings):
                 if told[depth : depth + 1] != [heading.key]:
                     told[depth:] = [heading.key]
-                    yield self._heading(heading, level=min(depth + 3, 6))
+                    yield self._heading(heading, level=min(depth + 3 + bool(setting), 6))
             del told[len(headings) :]
             yield self._change(change, changed)
 

@@ -64,7 +64,9 @@ def _tidy(element: Element, files: Files, within: str = "prose") -> None:
 
 
 def _is_left_out(element: Element, within: str) -> bool:
-    """Programs' code, since what one side shows the other may hide; and links that only repeat what they stand by."""
+    """Programs' code, since what one side shows the other may hide; controls; and links that say nothing new."""
+    if element.tag == "fieldset" and element.has_class("controls") and within != "drawing":
+        return True
     if within == "block":
         return element.has_class("code", "data")
     is_solution = element.has_class("aside") and element.has_class("solution")

@@ -1,17 +1,20 @@
 """One side of a comparison: a project's pages, baked and rendered in memory as they are wanted."""
 
 import functools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from html import escape
 
 from msgspec.structs import replace
 
 from lessonbake.baking.gather import BakedPage
+from lessonbake.baking.swept import BakedSweep
 from lessonbake.baking.volatile import is_volatile
 from lessonbake.cache.results import key_of
-from lessonbake.comparing.changes import Version
+from lessonbake.comparing.changes import AtSetting, Version
 from lessonbake.comparing.embedding import Files
-from lessonbake.comparing.parts import parts_of
+from lessonbake.comparing.parts import Part, parts_of
+from lessonbake.comparing.settings import controls_in_words, moved_settings
+from lessonbake.document.code import Quote
 from lessonbake.layout import CONTENT
 from lessonbake.locks.file import VERSION
 from lessonbake.messages.outputs import Text
@@ -57,18 +60,26 @@ class Edition:
         if not page or not baked or _errors(page.problems):
             errors = self._errors_in_settings or self._errors_in(f"{CONTENT}/{path}")
             return Version(path, path, "en", None, _places(errors))
-        problems: list[Problem] = []
-        renderer = BodyRenderer(self.site, page, baked, Outlines(self.outlines.get), problems)
-        html = self._opening(page) + renderer.render(page.nodes)
-        self.outcome.problems += problems
-        linked = {each: self.site.content / each for each in renderer.links.files}
-        files = Files(page.address, {**linked, **baked.published_files, **renderer.blocks.pictures})
         faulty = {(each.line, each.mark) for each in self._errors_in(page.file)}
-        failed = {str(number) for number, quote in enumerate(page.quotes) if (quote.line, quote.source) in faulty}
+        parts = self._parts(page, baked, {quote for quote in page.quotes if (quote.line, quote.source) in faulty})
         lacking = (each for quote, each in baked.planned_quotes.items() if baked.values.get(quote) == _UNKNOWN)
         errors = self._errors_in(page.file, *(run.page.file for each in lacking for run in each.runs))
-        title = self.outlines[path].title or path
-        return Version(path, title, page.settings.language, parts_of(html, files, failed), _places(errors))
+        return Version(path, self.outlines[path].title or path, page.settings.language, parts, _places(errors))
+
+    def settings_moved(self, before: "Edition", old: Version, new: Version) -> Iterator[AtSetting]:
+        """`new` is a page of this edition, and `old` what it was in that one."""
+        if old.parts is not None and new.parts is not None:
+            (old_page, old_baked), (page, baked) = before._baked[old.path], self._baked[new.path]
+            for words, was, now in moved_settings(old_baked, baked):
+                old_parts = before._parts(old_page, was.baked, was.false_claims)
+                yield words, old_parts, self._parts(page, now.baked, now.false_claims)
+
+    def _parts(self, page: Page, baked: BakedPage, failed: Collection[Quote]) -> list[Part]:
+        renderer = BodyRenderer(self.site, page, baked, Outlines(self.outlines.get), self.outcome.problems)
+        html = self._opening(page) + renderer.render(page.nodes) + controls_in_words(baked)
+        linked = {each: self.site.content / each for each in renderer.links.files}
+        files = Files(page.address, {**linked, **baked.published_files, **renderer.blocks.pictures})
+        return parts_of(html, files, {str(number) for number, quote in enumerate(page.quotes) if quote in failed})
 
     @functools.cached_property
     def styles(self) -> str:
@@ -106,4 +117,8 @@ def _steadied(page: Page, baked: BakedPage) -> BakedPage:
         for place, shown in baked.exhibits.items()
         if page.block_at(place).options.volatile
     }
-    return replace(baked, values=values, exhibits=baked.exhibits | exhibits)
+    sweeps = [
+        BakedSweep(own.sweep, [replace(at, baked=_steadied(page, replace(at.baked, sweeps=[]))) for at in own.settings])
+        for own in baked.sweeps
+    ]
+    return replace(baked, values=values, exhibits=baked.exhibits | exhibits, sweeps=sweeps)
