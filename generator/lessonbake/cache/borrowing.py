@@ -3,6 +3,7 @@
 from lessonbake.cache.inputs import CurrentInputs, Tools
 from lessonbake.cache.results import Cache
 from lessonbake.cache.store import Store
+from lessonbake.messages.job import Job
 from lessonbake.messages.results import Result
 from lessonbake.workers.runner import Runner
 
@@ -14,10 +15,10 @@ class BorrowingCache(Cache):
         super().__init__(runner, own, inputs, tools)
         self._lender = lender
 
-    def _stored(self, key: str) -> Result | str:
-        if isinstance(own := super()._stored(key), Result):
+    def _stored(self, key: str, job: Job | None = None) -> Result | str:
+        if isinstance(own := super()._stored(key, job), Result):
             return own
-        if isinstance(lent := Cache(self.runner, self._lender, self.inputs, self._tools)._stored(key), Result):
+        if isinstance(lent := Cache(self.runner, self._lender, self.inputs, self._tools)._stored(key, job), Result):
             self._save(key, lent)
             return lent
         return own

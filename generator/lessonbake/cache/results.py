@@ -147,11 +147,7 @@ def _unanswered(job: Job, result: Result) -> dict[int, list[Expression]]:
     """By block. One that had no value is asked again, since it may have come from a passing fault."""
     settled = (Value, Verdict, NoValue) if _may_fail(job) else (Value, Verdict)
     unanswered = (
-        [
-            expression
-            for expression in asked.expressions
-            if not isinstance(block.answers.get(expression), settled)
-        ]
+        [expression for expression in asked.expressions if not isinstance(block.answers.get(expression), settled)]
         for asked, block in zip(job.blocks, result.blocks, strict=True)
     )
     return {index: expressions for index, expressions in enumerate(unanswered) if expressions}
