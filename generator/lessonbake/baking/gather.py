@@ -21,6 +21,7 @@ from lessonbake.read.model import Page, Task
 if TYPE_CHECKING:
     from lessonbake.baking.ranges import Range
     from lessonbake.baking.swept import BakedSweep
+    from lessonbake.baking.visible import VisibleRun
 
 
 class BakedPage(Struct, frozen=True):
@@ -39,6 +40,7 @@ class BakedPage(Struct, frozen=True):
     records: frozenset[str] = frozenset()  # the names of what its simulators recorded
     mixing: list[tuple[Job, Result]] = []  # the jobs for its quotes that name programs, and for its controls' values
     proofs: dict[Task, Proof] = {}
+    visible: "dict[Run, VisibleRun]" = {}  # for those of its runs that can do without their hidden blocks
     ranges: "dict[Control, Range]" = {}
     sweeps: "list[BakedSweep]" = []
 

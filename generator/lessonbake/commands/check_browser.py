@@ -94,6 +94,10 @@ def _trials(site: Path, page: Page, batch: Batch) -> Iterator[tuple[Run | Task, 
                 replace(block, expressions=tuple(filter(asked.__contains__, block.expressions))) for block in job.blocks
             )
             shown = replace(job, blocks=tuple(blocks)[: len(offered["job"]["blocks"])])
+            if visible := batch.baked[page.path].visible.get(run):
+                shown = visible.job
+            elif len(shown.blocks) < len(job.blocks):  # its variables at its end are not the browser's to give
+                shown = shown.wanting(variables=frozenset())
             yield run, trial(offered, job.timeout, type="run job", job=msgspec.to_builtins(shown))
     for task, offered in zip(page.tasks, data["tasks"], strict=True):
         if offered:
@@ -115,8 +119,9 @@ def _take(reply: Json, page: Page, subject: Run | Task, results: dict[Run, Resul
     else:
         here = results[subject]
         blocks = (
-            replace(block, answers=own.answers | block.answers)
+            replace(own, outputs=(own if own.changes else block).outputs, answers=own.answers | block.answers)
             for block, own in zip(there.blocks, here.blocks, strict=False)
         )
         hidden = here.blocks[len(there.blocks) :]
-        results[subject] = replace(here, blocks=(*blocks, *hidden), kept=here.kept if hidden else there.kept)
+        kept = here.kept | there.kept if any(own.changes for own in here.blocks) else there.kept
+        results[subject] = replace(here, blocks=(*blocks, *hidden), kept=kept)

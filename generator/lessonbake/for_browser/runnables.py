@@ -15,7 +15,7 @@ from lessonbake.for_browser.packages import Hosted, Packages
 from lessonbake.for_browser.pins import CDN
 from lessonbake.in_browser.agreement import figures_of
 from lessonbake.in_browser.page import Figures, Json, ProgramData, TaskData
-from lessonbake.messages.job import Job
+from lessonbake.messages.job import BlockJob, Job
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.model import Page, Site, Task
 
@@ -74,17 +74,21 @@ def runnables_of(
         last = Place(index, len(blocks) - 1)
         if program.browser == "off" or last not in baked.files_read:
             continue
-        exhibits = (exhibit for at in range(len(blocks)) for exhibit in baked.exhibits[Place(index, at)])
+        shown = [at for at, block in enumerate(blocks) if block.options.code != "hide"]
+        needed, read, gaps = blocks, baked.files_read[last], baked.gaps[last]
+        if len(shown) < len(blocks) and (visible := baked.visible.get(baked.runs[index])):
+            alone = visible.result.blocks[last.block]
+            needed, read, gaps = [blocks[at] for at in shown], alone.files, alone.gaps
+        outputs = [each for at in shown for exhibit in baked.exhibits[Place(index, at)] for each in exhibit.outputs]
         try:
-            outputs = [each for shown in exhibits for each in shown.outputs]
-            needs = finder.needs(page, blocks, baked.files_read[last], baked.gaps[last], outputs)
+            needs = finder.needs(page, needed, read, gaps, outputs)
         except ProblemError as error:
             runnables.notes.append(error.at(page.file, blocks[0].fence))
             continue
         if accept(needs):
             job = baked.runs[index].job()
             runnables.programs[index] = {
-                "job": as_json(replace(job, blocks=job.blocks[: len(blocks)])),
+                "job": as_json(replace(job, blocks=tuple(map(_without_hidden_code, job.blocks[: len(blocks)])))),
                 "name": program.name,
                 "packages": sorted(needs.packages),
                 "volatile": any(block.options.volatile for block in blocks),
@@ -104,6 +108,11 @@ def runnables_of(
         if accept(needs):
             runnables.tasks[index] = _task_data(task, proof.job, proof.solutions, needs)
     return runnables
+
+
+def _without_hidden_code(block: BlockJob) -> BlockJob:
+    """Its lines are kept, so that a traceback counts as the published one does."""
+    return BlockJob("\n" * block.code.count("\n"), draws=False) if block.hidden else block
 
 
 def published_figures(block: Block, exhibits: Iterable[Exhibit]) -> Figures | None:

@@ -38,6 +38,7 @@ class ProgramVersion(TypedDict):
 
     program: int
     swaps: Swaps
+    stand_ins: list[str | None]  # by block: the code for a hidden one, which takes away what it changed. May be empty.
 
 
 class Inside(ProgramVersion):

@@ -7,12 +7,12 @@ from dataclasses import replace
 from lessonbake.in_browser.host import Interpreter
 from lessonbake.in_browser.messages import ClaimAnswer, QuoteAnswer
 from lessonbake.in_browser.page import LiveQuote, ProgramVersion, expression_from
-from lessonbake.messages.job import Expression, Job
+from lessonbake.messages.job import BlockJob, Expression, Job
 from lessonbake.messages.results import Answer, Result, Value, Verdict
 from lessonbake.running.answers import job_for_mixing
 from lessonbake.running.assignments import assignments_to, swapped
 
-_Key = tuple[int, tuple[tuple[str, ...], ...]]  # a program, and its swaps
+_Key = tuple[int, tuple[tuple[str, ...], ...], tuple[str | None, ...]]  # a program, its swaps and its stand-ins
 
 
 class LiveProse:
@@ -30,15 +30,15 @@ class LiveProse:
 
     def asking(self, program: int, job: Job) -> Job:
         """The job, with all that the quotes want of it."""
-        return job.asking(self._expressions[program, ()], self._keep[program, ()])
+        return job.asking(self._expressions[program, (), ()], self._keep[program, (), ()])
 
     def follow(self, program: int, result: Result) -> None:
         """Posts first what the result can answer by itself, and then what needs variants and other programs."""
-        self._results[program, ()] = result
+        self._results[program, (), ()] = result
         self._post_those_ready(self._job_of(program))
         if not result.failure:
             for key in [key for key in dict.fromkeys([*self._expressions, *self._keep]) if key not in self._results]:
-                job = _with_swaps(self._job_of(key[0]), key[1])
+                job = _with_swaps(_with_stand_ins(self._job_of(key[0]), key[2]), key[1])
                 self._results[key] = (
                     self._python.run(job.unseen().asking(self._expressions[key], self._keep[key])) if job else None
                 )
@@ -76,7 +76,12 @@ class LiveProse:
 
 
 def _key(source: ProgramVersion) -> _Key:
-    return source["program"], tuple(map(tuple, source["swaps"]))
+    return source["program"], tuple(map(tuple, source["swaps"])), tuple(source["stand_ins"])
+
+
+def _with_stand_ins(job: Job, stand_ins: tuple[str | None, ...]) -> Job:
+    blocks = tuple(BlockJob(code) if code else job.blocks[index] for index, code in enumerate(stand_ins))
+    return replace(job, blocks=blocks or job.blocks)
 
 
 def _with_swaps(job: Job, swaps: tuple[tuple[str, ...], ...]) -> Job | None:

@@ -80,8 +80,8 @@ class Pipeline:
         plan = Plan(self.site, problems, pages)
         executions: dict[str, list[Execution]] = defaultdict(list)
 
-        def run_trials(trials: Sequence[tuple[Run, Job]]) -> list[Result]:
-            results = self.execute(f"Proving tasks{stage}", trials)
+        def run_trials(activity: str, trials: Sequence[tuple[Run, Job]]) -> list[Result]:
+            results = self.execute(activity + stage, trials)
             for (run, job), result in zip(trials, results, strict=True):
                 executions[run.page.path].append(Execution(run, job, result))
             return results
@@ -99,7 +99,13 @@ class Pipeline:
             each.bake(baked[each.page.path], results, self.executor.run)
         for path, own in baked.items():
             executions[path] += [Execution(None, job, result) for job, result in own.mixing]
-        prove_tasks(plan, results, baked, run_trials, problems)
+        prove_tasks(plan, results, baked, functools.partial(run_trials, "Proving tasks"), problems)
+        if any(block.changes for result in results.values() for block in result.blocks):
+            from lessonbake.baking.visible import prove_visible  # which other builds need not load
+
+            proved = prove_visible(plan, results, functools.partial(run_trials, "Trying without hidden blocks"))
+            for run, visible in proved.items():
+                baked[run.page.path].visible[run] = visible
         return Batch(plan, results, baked, executions, problems)
 
     def _with_controls(self, plan: Plan, problems: list[Problem]) -> "list[ControlledPage]":

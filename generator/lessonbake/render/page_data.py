@@ -1,9 +1,11 @@
 """The file from which a page's script learns of its programs, tasks and quotes. It loads only when they are used."""
 
+import functools
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
+from typing import TYPE_CHECKING
 from urllib.parse import quote as quote_address
 
 import msgspec
@@ -22,6 +24,9 @@ from lessonbake.read.model import Page, Site
 from lessonbake.render.blocks import block_id
 from lessonbake.render.links import relative_href
 from lessonbake.running import simulators
+
+if TYPE_CHECKING:
+    from lessonbake.baking.visible import VisibleRun
 
 FOLDER = "_programs"
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -102,7 +107,7 @@ class _QuoteDescriber(Struct, frozen=True):
         planned = self.baked.planned_quotes.get(quote)
         runs = ([planned.run] if planned.is_inside else [run for _, run in planned.references]) if planned else []
         sources = {run.published: None for run in runs if run}
-        live = planned and self._live(planned)
+        live = self._live(planned) if planned else None
         packages = ["num2words"] if live and _is_in_words(quote) else []
         if packages and not self.runnables.take(self.browser_files, frozenset(packages)):
             live, packages = None, []
@@ -116,30 +121,44 @@ class _QuoteDescriber(Struct, frozen=True):
             "sources": [self._link(run, planned) for run in sources],
             "programs": [self.baked.runs.index(run) for run in sources if run.page is self.page],
             "live": live,
-            "is_direct": bool(live) and len(sources) == 1 and not any(run and run.swaps for run in runs),
+            "is_direct": len(sources) == 1 and _is_direct(live),
             "packages": packages,
         }
 
     def _live(self, planned: PlannedQuote) -> LiveQuote | None:
-        """None unless the browser has all the code that comes before its answer."""
+        """None unless visible code that the browser has gives its answer."""
         question = msgspec.to_builtins(planned.expression)
-        if planned.run and planned.is_inside:
-            source = self._source(planned.run, planned.block)
-            return source and {"expression": question, "inside": {**source, "block": planned.block}, "references": []}
+        if (run := planned.run) and planned.is_inside:
+            source = self._source(
+                run, planned.block, lambda visible: visible.answers(planned.block, planned.expression)
+            )
+            if not source:
+                return None
+            block = (
+                planned.block if source["stand_ins"] else min(planned.block, len(without_hidden_end(run.blocks)) - 1)
+            )
+            return {"expression": question, "inside": {**source, "block": block}, "references": []}
         live: LiveQuote = {"expression": question, "inside": None, "references": []}
         for reference, run in planned.references:
-            if not (source := self._source(run, len(run.blocks) - 1)):
+            keeps = functools.partial(_keeps, reference.variable)
+            if not (source := self._source(run, len(run.blocks) - 1, keeps)):
                 return None
             live["references"].append({**source, "source": reference.source, "variable": reference.variable})
         return live if planned.references else None
 
-    def _source(self, run: Run, block: int) -> ProgramVersion | None:
-        if run.page is not self.page:
+    def _source(self, run: Run, block: int, is_proved: "Callable[[VisibleRun], bool]") -> ProgramVersion | None:
+        """For what is asked at the end of that block."""
+        published = run.published
+        if run.page is not self.page or (index := self.baked.runs.index(published)) not in self.runnables.programs:
             return None
-        index = self.baked.runs.index(run.published)
-        if index not in self.runnables.programs or block >= len(without_hidden_end(run.blocks)):
+        hidden = [at for at, each in enumerate(run.blocks) if each.options.code == "hide"]
+        if any(run.blocks[at].code != published.blocks[at].code for at in hidden):  # a variant of hidden code
             return None
-        return {"program": index, "swaps": [list(swap) for swap in run.swaps]}
+        version: ProgramVersion = {"program": index, "swaps": [list(swap) for swap in run.swaps], "stand_ins": []}
+        if not hidden or block < hidden[0]:
+            return version
+        visible = self.baked.visible.get(run)
+        return {**version, "stand_ins": visible.stand_ins} if visible and is_proved(visible) else None
 
     def _link(self, run: Run, planned: PlannedQuote | None) -> Json:
         """To the last block of code that the reader can see before the answer."""
@@ -149,6 +168,15 @@ class _QuoteDescriber(Struct, frozen=True):
         index = next(index for index, program in enumerate(run.page.programs) if program is run.program)
         address = "" if run.page is self.page else relative_href(self.page.address, run.page.address)
         return {"name": run.program.name, "href": f"{address}#{block_id(Place(index, len(shown) - 1))}"}
+
+
+def _keeps(variable: str, visible: "VisibleRun") -> bool:
+    return variable in visible.job.wanted.variables
+
+
+def _is_direct(live: LiveQuote | None) -> bool:
+    versions: list[ProgramVersion] = [*filter(None, [live["inside"]]), *live["references"]] if live else []
+    return bool(versions) and not any(each["swaps"] or each["stand_ins"] for each in versions)
 
 
 def _draws_on_hidden_code(quote: Quote, run: Run) -> bool:

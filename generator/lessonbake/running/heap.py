@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from lessonbake.running import simulators
+from lessonbake.running import own_simulation, simulators
 from lessonbake.running.imported import package_of
 
+SEAM = "lessonbake.simulation"  # which authors' own simulators call
 _ATOMS = {int, float, complex, bool, str, bytes, range, type(None), CodeType}
 _MOST_OBJECTS = 300_000
 _MOST_BYTES = 200_000_000
@@ -36,7 +37,7 @@ class Heap:
         return self.is_simulator(str(names.get("__name__"))) or self._is_authors(names.get("__file__") or "<none>")
 
     def is_simulator(self, module: str) -> bool:
-        return package_of(module) in simulators.packages()
+        return package_of(module) in simulators.packages() or module.startswith((SEAM, own_simulation.__name__))
 
     def graph(self, roots: Iterable[object]) -> Graph:
         """Raises TooLarge."""

@@ -11,11 +11,11 @@ import random
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from lessonbake.messages.results import Changes
-from lessonbake.running.heap import Graph, Heap, TooLarge, checksum, codes_in, leading_to
+from lessonbake.running.heap import SEAM, Graph, Heap, TooLarge, checksum, codes_in, leading_to
 from lessonbake.running.imported import modules_in
 from lessonbake.running.imports import when_imported
 
@@ -24,7 +24,7 @@ _MUTATORS = {
     "intersection_update", "pop", "popitem", "popleft", "remove", "reverse", "setdefault", "sort", "update",
 }  # fmt: skip
 _CHANGE_THE_SURROUNDINGS = {"chdir", "environ", "exec", "patch", "putenv", "setattr"}
-_CANNOT_CHANGE = (tuple, frozenset, FunctionType, ModuleType, type)
+_CANNOT_CHANGE = (tuple, frozenset, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType, type)
 
 
 def stand_in(changes: Changes) -> str:
@@ -83,8 +83,8 @@ class _Watch:
         self._chance = _states_of_chance()
 
     def _is_watched(self, name: str, module: ModuleType) -> bool:
-        if name in ("random", "__main__"):
-            return name == "random"
+        if name in ("random", SEAM, "__main__"):
+            return name != "__main__"
         is_own = self._heap.is_own(module)
         return is_own and ("." not in name or not self._heap.is_simulator(name))  # lessonbake needs its insides
 
@@ -99,12 +99,13 @@ class _Watch:
         except TooLarge:
             return Changes(is_known=False)
         swayed, assigned = leading_to(touched, graph | self._in_reach), self._assigned()
+        modules = [name for name, module in self._modules.items() if id(module) in swayed]
+        swayed.discard(id(random))  # its name stays, so that the program can seed it again
         names = (
             name
             for name, value in self._bound.items()
             if name in assigned or self._variables.get(name, self) is not value or id(value) in swayed
         )
-        modules = (name for name, module in self._modules.items() if id(module) in swayed)
         return Changes(frozenset(name for name in names if name[:2] != "__"), frozenset([*modules, *chance]))
 
     def _state_before(self, name: str) -> bytes | None:
