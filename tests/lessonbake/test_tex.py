@@ -87,7 +87,7 @@ def test_bad_tex_is_an_error_at_its_line(project):
         ("index.md:9", "never closed"),
         ("index.md:12", "needs a space"),
         ("index.md:12", "Write `{{ e:.1f }}`"),
-        ("index.md:14", "[](#eq-name)"),
+        ("index.md:14", "no equation on this page"),
         ("index.md:16", "cannot be typeset"),
     )
 

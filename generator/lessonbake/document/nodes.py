@@ -61,10 +61,11 @@ class CodeSpan(Parent[Words | Quoted]):
 
 
 class Formula(Parent[Words | Quoted]):
-    """Its words are TeX."""
+    """Its words are TeX. Its macros, numbers and references depend on the whole page."""
 
     is_display: bool
     label: str | None
+    anchors: tuple[str, ...] = ()  # from each `\label`
 
 
 class Link(Titled["Inline"]):
@@ -108,7 +109,7 @@ class Heading(Parent["Inline"]):
     text: Phrase = ()  # whose quotes depend on the whole page
 
 
-class Html(Parent[RawHtml | Quoted | HtmlTag]):
+class Html(Parent[RawHtml | Quoted | HtmlTag | Formula]):
     pass
 
 

@@ -30,6 +30,8 @@ def find_anchors(file: str, nodes: Sequence[n.Node], tasks: Sequence[Task], prob
     for heading in (heading for heading in headings if heading.anchor):
         label(heading.anchor, heading.span.line)
     for node in nodes:
+        for name in node.anchors if isinstance(node, n.Formula) else ():
+            label(name, node.span.line)
         if isinstance(node, n.Formula) and node.label is not None:
             tex = "".join(piece if isinstance(piece, str) else piece.source for piece in text_of([node]))
             label(node.label, node.span.line + tex.count("\n"))

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from lessonbake.document.nodes import Heading, Inline, Standalone
 from lessonbake.layout import CONTENT
 from lessonbake.problems import Problem
 from lessonbake.read.settings import PageSettings, SiteSettings
+
+if TYPE_CHECKING:
+    from lessonbake.read.tex_macros import Macros
 
 
 def address_of(path: str) -> str:
@@ -80,7 +84,8 @@ class Page(Struct, frozen=True, weakref=True):
     quotes: tuple[Quote, ...]
     labellings: tuple[Labelling, ...]
     headings: tuple[Heading, ...]
-    equations: dict[str, int]  # the number of each labelled equation
+    equations: dict[str, str]  # the number or the tag of each labelled equation
+    macros: "tuple[tuple[int, Macros], ...]"  # those known after each line that defines any
     anchors: frozenset[str]
     problems: tuple[Problem, ...]  # those found in reading it
     world_files: tuple[str, ...] = ()

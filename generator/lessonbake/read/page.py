@@ -44,10 +44,15 @@ def read_page(path: str, text: str, site: SiteSettings) -> Page:
     headings = tuple(node for node in nodes if isinstance(node, n.Heading))
     for heading in headings:
         heading.text = text_of(heading.children)
+    equations = None
+    if formulas := [node for node in nodes if isinstance(node, n.Formula)]:
+        from lessonbake.read.equations import Equations
+
+        equations = Equations(settings.macros, problems)
+        equations.settle(formulas)
     anchors = find_anchors(whole.file, nodes, tasks, problems)
     check_references(text, tree, anchors, problems)
 
-    labels = dict.fromkeys(node.label for node in nodes if isinstance(node, n.Formula) and node.label is not None)
     file_name = posixpath.splitext(posixpath.basename(path))[0]
     return Page(
         path=path,
@@ -61,7 +66,8 @@ def read_page(path: str, text: str, site: SiteSettings) -> Page:
         quotes=tuple(dict.fromkeys(quotes)),
         labellings=labellings,
         headings=headings,
-        equations={label: number for number, label in enumerate(labels, 1)},
+        equations=equations.numbers if equations else {},
+        macros=tuple(equations.defined if equations else ()),
         anchors=anchors,
         problems=tuple(problems),
     )

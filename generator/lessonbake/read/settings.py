@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import values
+from lessonbake.read.macro_settings import read_macros
 from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, located, record, scalar, several
 from lessonbake.strings import STRINGS
 from lessonbake.words.spelling import did_you_mean, listed
@@ -52,6 +53,7 @@ class SiteSettings(Struct, frozen=True):
     browser: str = "on"
     packages: tuple[str, ...] = ()  # that the site hosts for browsers, by pip's names for them
     replay: bool = True
+    macros: tuple[tuple[str, str], ...] = ()  # each name, with its backslash, and its TeX
     strings: tuple[tuple[str, str], ...] = ()  # the English, and its translation
 
     def say(self, text: str) -> str:
@@ -77,6 +79,7 @@ class PageSettings(Struct, frozen=True):
     notebook: bool = False
     code: str = "show"
     files: tuple[Located, ...] = ()
+    macros: tuple[tuple[str, str], ...] = ()  # the site's, and then its own
     is_readable: bool = True
 
 
@@ -158,6 +161,7 @@ _SITE = {
     "css": several(located),
     "courses": several(record(Course, _COURSE)),
     "strings": _translations,
+    "macros": read_macros,
     "memory": scalar(values.memory),
     "max_settings": scalar(values.settings_count),
     "shared": several(located),
@@ -174,6 +178,7 @@ _PAGE = {
     "notebook": scalar(values.flag),
     "code": scalar(values.one_of("show", "fold", "hide")),
     "files": several(located),
+    "macros": read_macros,
     **_INHERITED,
 }
 # Only a setting on the first line tells front matter from a page that opens with a horizontal rule.
@@ -195,7 +200,7 @@ def read_site_settings(file: str, text: str, problems: list[Problem]) -> SiteSet
 
 def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[Problem]) -> tuple[PageSettings, str]:
     """The page's settings, and its text with blank lines in their place."""
-    settings = {name: getattr(site, name) for name in _INHERITED}
+    settings = {name: getattr(site, name) for name in (*_INHERITED, "macros")}
     if not (opening := _OPENING.match(text)):
         if misplaced := _MISPLACED.match(text):
             advice = "Put it first in the file, between lines of `---`, as `name: value`, with only plain spaces."
@@ -209,6 +214,8 @@ def read_front_matter(file: str, text: str, site: SiteSettings, problems: list[P
         )
         return PageSettings(**settings, is_readable=False), text
     found = YamlReader(file, problems, opening_line + 1).read(text[opening.end() : closing.start()], _PAGE)
+    if found and "macros" in found:
+        found["macros"] = site.macros + found["macros"]
     body = "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
     return PageSettings(**settings | (found or {}), is_readable=found is not None), body
 

@@ -1,7 +1,6 @@
 """A block as HTML: its code, and then what it showed."""
 
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from html import escape
 
@@ -15,10 +14,8 @@ from lessonbake.messages.outputs import Output, Rich
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read.formats.markdown.parser import github_markdown
 from lessonbake.read.model import Page
-from lessonbake.read.tex_size import too_large
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import relative_href
-from lessonbake.render.mathml import as_mathml
 
 
 def block_id(place: Place) -> str:
@@ -109,11 +106,10 @@ class BlockRenderer:
     def _typeset(self, rich: Rich, block: Block) -> str:
         if rich.language == "markdown":
             return str(github_markdown().render(rich.text))
+        from lessonbake.render.tex_output import output_as_mathml
+
         try:
-            if error := too_large(rich.text):
-                raise error
-            tex = re.sub(r"^(\$+|\\\[)|(\$+|\\\])$", "", rich.text.strip())
-            return as_mathml([tex], display=True, subject="its TeX")
+            return output_as_mathml(rich.text, self._page, block.fence)
         except ProblemError as fault:
             message = f"this block displays an object, and {fault.message}"
             self._problems.append(Problem(self._page.file, block.fence, message, "Print it instead."))

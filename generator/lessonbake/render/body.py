@@ -15,8 +15,9 @@ from lessonbake.render.blocks import BlockRenderer
 from lessonbake.render.controls import controls_html, part_name
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import Destination, Links
-from lessonbake.render.mathml import BadTex, as_mathml, filled, number_places
+from lessonbake.render.mathml import as_mathml, filled, number_places
 from lessonbake.render.outlines import Outlines
+from lessonbake.render.tex_converter import BadTex
 
 _HOLD_ONLY_TEXT = ("title", "textarea", "option", "desc", "mi", "mn", "mo", "mtext")
 
@@ -168,6 +169,8 @@ class BodyRenderer:
                 parts.append("")
             elif isinstance(node, n.RawHtml):
                 parts.append(node.markup)
+            elif isinstance(node, n.Formula):
+                parts.append(self._formula(node, "span"))
             elif holds_only_text:
                 tags[-1][2].append(node)
                 parts.append(escape(self._baked.value(node.quote)))
@@ -253,14 +256,16 @@ class BodyRenderer:
         except BadTex as error:
             self._problems.append(error.at(node.span.file, node.span.line + error.lines_in))
             return ""
+        math += "".join(f'<span class="label" id="{escape(name)}"></span>' for name in node.anchors)
+        if not math:
+            return ""
         numbers = " ".join(self._numbers[each.quote] for each in node.children if isinstance(each, n.Quoted))
         data = f'data-q="{numbers}" data-places="{" ".join(map(str, places))}"{self._part(node, True)}'
         if not node.is_display:
             return f'<span class="formula" {data}>{math}</span>' if numbers else math
         anchor = f' id="{escape(node.label)}"' if node.label else ""
-        number = f'<span class="equation-number">({self._page.equations[node.label]})</span>' if node.label else ""
         kind = f'class="equation formula" {data}' if numbers else 'class="equation"'
-        return f"<{tag} {kind}{anchor}>{math}{number}</{tag}>\n"
+        return f"<{tag} {kind}{anchor}>{math}</{tag}>\n"
 
 
 def as_markup(node: n.RawHtml | n.Quoted | n.Link, baked: BakedPage, href: Callable[[n.Link], str]) -> str:

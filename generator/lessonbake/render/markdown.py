@@ -14,7 +14,6 @@ from lessonbake.read.model import Page, Task
 from lessonbake.render.body import as_markup
 from lessonbake.render.links import Follow, is_elsewhere
 from lessonbake.render.mathml import as_tex, filled
-from lessonbake.render.tex_rows import in_rows
 
 Cell = str | Place | Task
 """Markdown, which ends in a blank line unless the next may touch it; or a block; or a task's starter."""
@@ -133,11 +132,14 @@ class MarkdownWriter:
                 ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
                 return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
             case n.Formula():
-                tex = in_rows("".join(as_tex(filled(node, self._baked))))
+                from lessonbake.render.tex_jupyter import for_jupyter
+
+                tex = for_jupyter("".join(as_tex(filled(node, self._baked))))
                 if is_in_table:  # where Markdown would end the cell at a bar
                     tex = _BAR.sub(lambda found: found[1] or "\\vert ", tex).rstrip()
                 dollars = "$$" if node.is_display else "$"
-                return f"{dollars}{tex.translate(_AS_TEX)}{dollars}"
+                tex = tex if node.is_display else tex.strip() + " " * tex.endswith("\\ ")
+                return f"{dollars}{tex.translate(_AS_TEX)}{dollars}" if tex.strip() else ""
             case n.Link():
                 words = self._inline(node.children, is_in_table) or escaped(self._follow(node).name)
                 return f"[{words}](<{url}>)" if (url := self._url(node)) else words
@@ -154,7 +156,9 @@ class MarkdownWriter:
         href = self._follow(link).href
         return href if is_elsewhere(href) else self._page_url and urljoin(self._page_url, href)
 
-    def _markup(self, node: n.RawHtml | n.Quoted | n.HtmlTag) -> str:
+    def _markup(self, node: n.RawHtml | n.Quoted | n.HtmlTag | n.Formula) -> str:
+        if isinstance(node, n.Formula):
+            return self._inline([node])
         pieces = node.children if isinstance(node, n.HtmlTag) else [node]
         return "".join(as_markup(piece, self._baked, self._url) for piece in pieces)
 

@@ -1,55 +1,40 @@
 """TeX as MathML, with quoted values put in so that they keep their meaning."""
 
-import functools
 import itertools
 import re
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
 from typing import NamedTuple
-
-from math_core import LatexError, LatexToMathML
 
 from lessonbake.baking.gather import BakedPage
 from lessonbake.document.nodes import Formula
 from lessonbake.document.walk import text_of
 from lessonbake.problems import ProblemError
+from lessonbake.render.tex_converter import GREEK, BadTex, attempt
 from lessonbake.render.tex_rows import in_rows
-from lessonbake.words.spelling import did_you_mean
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>\d[\d,]*(?:\.\d*)?)(?:[eE](?P<exponent>[-+]?\d+))?(?P<percent>%?)")
 _OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'  # which Chromium puts askew, so the theme draws it
+_HAS_TEX = re.compile(r"[\\${}~]")
 _STAND_IN = "73577357"
-_PIECE = re.compile(r"(\\(?:text[a-z]*|mbox|emph)\s*\{)|\\.|[{}]", re.DOTALL)
-_GREEK = """
-    alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi chi psi
-    omega Gamma Delta Theta Lambda Sigma Phi Omega
-"""
+_TAKES_TEXT = r"text(?!color|style)[a-z]*|[mhf]box|emph|tag\*?|f?colorbox(?:\s*\{[^{}]*\})+"
+_PIECE = re.compile(rf"(\\(?:{_TAKES_TEXT})\s*\{{)|\\.|[{{}}$]", re.DOTALL)
 _ENDS_IN_OPERAND = re.compile(
-    rf"(?:(?<![\\a-zA-Z])[a-zA-Z]+|\\(?:{'|'.join(_GREEK.split())})|[\d)\]}}'])(?:\s|\\[ ,;])*$"
+    rf"(?:(?<![\\a-zA-Z])[a-zA-Z]+|\\(?:{'|'.join(GREEK.split())})|[\d)\]}}'])(?:\s|\\[ ,;])*$"
 )
 _AWAITS_ARGUMENT = re.compile(
-    r"(?:\\(?:[a-z]*(?:frac|binom|set|color)|begin)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\sqrt\[[^\]]*\])\s*$"
+    r"(?:\\(?:[a-z]*(?:frac|binom|set|color)|begin|tag\*?|href)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\sqrt\[[^\]]*\])\s*$"
 )
 # A sum needs no brackets between two of these.
 _APART = r"[=<>+,;:&]|\\(?:[lg]eq?|neq?|approx|equiv|sim|to|(?:[Rr]ight|[Ll]eft)arrow|q?quad)(?![a-zA-Z])|\\\\"
 _TAKES_A_GROUP = re.compile(r"(?:[\^_]|\\sqrt|\\[dt]?frac)\s*$")
-_OPENS_A_SUM = re.compile(rf"(?:^|[(\[{{]|{_APART})\s*$")
-_CLOSES_A_SUM = re.compile(rf"\s*(?:$|[-)\]}}.]|\\(?:pm|mp|right|end)\b|{_APART})")
+_OPENS_A_SUM = re.compile(rf"(?:^|[(\[{{$]|{_APART})\s*$")
+_CLOSES_A_SUM = re.compile(rf"\s*(?:$|[-)\]}}.$]|\\(?:pm|mp|right|end|tag)\b|{_APART})")
 # TeX has no way to write some characters exactly. They pass through the converter as private-use characters.
 _SHELTER = {code: 0xF0000 + code for code in range(128) if not chr(code).isalnum()}
 _UNSHELTER = {sheltered: escape(chr(code)).replace(" ", "\xa0") for code, sheltered in _SHELTER.items()}
+# Numbers come from labels and tags alone, or there would be two series.
 _SELF_NUMBERING = re.compile(r"(\\(?:begin|end)\s*\{(?:align|alignat|equation|gather|multline))\}")
-_COMMON_COMMANDS = f"""
-    {_GREEK} frac sqrt sum prod int lim infty partial nabla cdot cdots dots times approx leq geq neq pm hat bar vec
-    tilde overline left right begin end text mathbf mathrm mathbb mathcal boldsymbol operatorname sin cos tan log exp
-    min max quad qquad rightarrow leftarrow lVert rVert
-"""
-
-
-class BadTex(ProblemError):
-    def __init__(self, message: str, advice: str, mark: str, lines_in: int) -> None:
-        super().__init__(message, advice, mark)
-        self.lines_in = lines_in
 
 
 class TexValue(NamedTuple):
@@ -58,34 +43,53 @@ class TexValue(NamedTuple):
 
 
 def as_mathml(pieces: Sequence[str | TexValue], display: bool, subject: str = "this TeX") -> str:
-    """The strings are TeX. Raises BadTex, which calls it by the `subject`."""
-    tex = "".join(as_tex(pieces))
-    if own := re.search(r"\\(?:label|eqref|ref)\b", tex):
-        advice = "Put `{#eq-name}` after the closing `$$`, and refer to it with `[](#eq-name)`."
-        raise BadTex(f"`{own[0]}` does not work here", advice, own[0], tex.count("\n", 0, own.start()))
-    tex = _SELF_NUMBERING.sub(r"\1*}", in_rows(tex))  # numbers come from labels alone, or there would be two series
+    """With the formula's number after it, if it has one. The strings are TeX.
+
+    Raises BadTex, which calls it by the `subject`.
+    """
+    tex = _SELF_NUMBERING.sub(r"\1*}", in_rows("".join(as_tex(pieces))))
+    if not tex.strip():  # it only defined macros
+        return ""
     try:
-        mathml = _converter().convert_with_local_state(tex, displaystyle=display).translate(_UNSHELTER)
-        # Only some browsers draw a <menclose>, so the theme does, and they must not draw it a second time.
-        mathml = mathml.replace("<menclose notation=", "<mrow data-notation=").replace("</menclose>", "</mrow>")
-        return mathml.replace(_OVERLINE, _OVERLINE.replace("<mo", '<mo class="rule"'))
-    except LatexError as error:
-        offset, _, reason = str(error).partition(": ")
-        unknown = re.match(r'Unknown command "(.+)"', reason)
-        advice = "If this is not maths, write the dollar signs as `\\$`."
-        if unknown:
-            advice = did_you_mean(unknown[1], (f"\\{name}" for name in _COMMON_COMMANDS.split()), advice)
-        elif reason.startswith('Found "\\\\"'):
-            advice = "Inside braces or brackets, put the lines between `\\begin{gathered}` and `\\end{gathered}`."
-        elif reason.startswith('Found "&"'):
-            advice = f"`&` lines up rows that end in `\\\\`; for the sign itself, write `\\&`. {advice}"
-        message = f"{subject} cannot be typeset: {reason[0].lower()}{reason[1:].removesuffix('.')}"
-        raise BadTex(message, advice, unknown[1] if unknown else "", tex.count("\n", 0, int(offset))) from None
+        mathml = _with_numbers(tex, display) if "\\tag" in tex else _typeset(tex, display)
+    except ProblemError as error:
+        lines_in = error.lines_in if isinstance(error, BadTex) else 0
+        raise BadTex(f"{subject} cannot be typeset: {error.message}", error.advice, error.mark, lines_in) from None
+    # Only some browsers draw a <menclose>, so the theme does, and they must not draw it a second time.
+    mathml = mathml.replace("<menclose notation=", "<mrow data-notation=").replace("</menclose>", "</mrow>")
+    return mathml.translate(_UNSHELTER).replace(_OVERLINE, _OVERLINE.replace("<mo", '<mo class="rule"'))
 
 
-@functools.cache
-def _converter() -> LatexToMathML:
-    return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+def _typeset(tex: str, display: bool) -> str:
+    if mathml := attempt(tex, display):
+        return mathml
+    from lessonbake.render.tex_gaps import with_gaps_filled
+
+    return with_gaps_filled(tex, display)
+
+
+def _with_numbers(tex: str, display: bool) -> str:
+    from lessonbake.render.tex_tags import tagged
+
+    tex, whole, rows = tagged(tex)
+    mathml = _typeset(tex, display)
+    for word, text in rows.items():
+        number = _typeset(f"\\text{{{text}}}", False).removeprefix("<math>").removesuffix("</math>")
+        mathml = mathml.replace(f"<mtext>{word}</mtext>", f'<mrow class="equation-number">{number}</mrow>')
+    if whole is None:
+        return mathml
+    number = _typeset(f"\\text{{{whole}}}", False) if _HAS_TEX.search(whole) else escape(whole)
+    return f'{mathml}<span class="equation-number">{number}</span>'
+
+
+def as_words(text: str) -> str:
+    """TeX in text mode, such as a tag, as plain text."""
+    try:
+        return (
+            unescape(re.sub("<[^>]*>", "", as_mathml([f"\\text{{{text}}}"], False))) if _HAS_TEX.search(text) else text
+        )
+    except BadTex:  # which is reported where it was typed
+        return text
 
 
 def filled(formula: Formula, baked: BakedPage) -> list[str | TexValue]:
@@ -140,14 +144,16 @@ def _is_sum(text: str) -> bool:
 
 
 def _is_in_text(tex: str) -> bool:
-    """Whether its end lies inside a `\\text{…}`."""
-    groups: list[bool] = []
+    """Whether its end lies inside a `\\text{…}`, and not in maths within that."""
+    is_text = [False]  # for each open group
     for piece in _PIECE.finditer(tex):
         if piece[0] == "}":
-            del groups[-1:]
+            is_text = is_text[:-1] or [False]
         elif piece[0] == "{" or piece[1]:
-            groups.append(bool(piece[1]))
-    return any(groups)
+            is_text.append(bool(piece[1]) or is_text[-1])
+        elif piece[0] in ("$", "\\(", "\\)"):
+            is_text[-1] = not is_text[-1]
+    return is_text[-1]
 
 
 def number_places(pieces: Sequence[str | TexValue], display: bool, mathml: str) -> list[int]:

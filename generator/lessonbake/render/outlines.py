@@ -32,7 +32,10 @@ def outline_of(page: Page, baked: BakedPage, say: Callable[[str], str]) -> Outli
     names = {anchor: anchor for anchor in sorted(page.anchors)}
     names |= {heading.anchor: baked.fill(heading.text) for heading in page.headings}
     numbered = {exhibit.label: f"{say(exhibit.kind)} {exhibit.number}" for exhibit in exhibits if exhibit.label}
-    numbered |= {label: f"{say('Equation')} {number}" for label, number in page.equations.items()}
+    if page.equations:
+        from lessonbake.render.mathml import as_words
+
+        numbered |= {label: f"{say('Equation')} {as_words(number)}" for label, number in page.equations.items()}
     tasks = {task.id: page.task_name(index, say("Task")) for index, task in enumerate(page.tasks)}
     names |= numbered | tasks
     numbered |= tasks if len(tasks) > 1 else {}

@@ -17,7 +17,7 @@ from lessonbake.render.search import line_of
 from lessonbake.render.views import Entry
 
 _TEX_LAYOUT = re.compile(
-    r"\\(?:(?:begin|end)\{[^}]*\}|text\w*|math\w+|operatorname|left|right|q?quad|[^a-zA-Z])|[\\{}&]"
+    r"\\(?:(?:begin|end|href)\{[^}]*\}|text\w*|math\w+|operatorname|left|right|q?quad|[^a-zA-Z])|[\\{}&]"
 )
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>((?:[^<]|<(?!/?t[dhr]\b|/table))*)", re.IGNORECASE)
 _MOST_NUMBERS = 200  # of one table; a long one's would outweigh the rest of the index

@@ -176,8 +176,8 @@ def _heading_named_by(page: Page, link: n.Link | n.Image) -> n.Heading | None:
 
 
 def _tags_with_values(html: n.Html) -> list[n.Node]:
-    """Those with a quote or an address in them, or with a quote after them."""
-    tags: list[n.Node] = []
+    """Those with a quote or an address in them, or with a quote after them; and formulas."""
+    tags: list[n.Node] = [node for node in html.children if isinstance(node, n.Formula)]
     last = None
     for node in html.children:
         last = node if isinstance(node, n.HtmlTag) else last

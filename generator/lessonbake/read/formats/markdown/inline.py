@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lessonbake.document import nodes as n
 from lessonbake.problems import ProblemError
-from lessonbake.read import quotes, values
+from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats.markdown import tex
 from lessonbake.read.formats.markdown.raw_html import HtmlReader, checked_address
@@ -25,17 +25,6 @@ def read_inline(tokens: Iterable[Token], excerpt: Excerpt, start: int = 0, depth
         message = "this would be shown as typed, because an HTML tag for code is left open"
         excerpt.report(ProblemError(message, "Close the tag; or, to show it, put it in backticks."), reader.left_alone)
     return nodes
-
-
-def read_formula(span: n.Span, source: Excerpt, is_display: bool, label: str | None = None) -> n.Formula:
-    try:
-        if label is not None:
-            values.label(label)
-    except ProblemError as error:
-        source.report(
-            ProblemError(f"this equation's name {error.message}", error.advice, label or ""), len(source.text)
-        )
-    return n.Formula(span, quotes.as_nodes(source, tex.split(source.text)), is_display, label)
 
 
 class _InlineReader:
@@ -107,8 +96,7 @@ class _InlineReader:
                 code = excerpt.part(token.content, start, excerpt.text.rindex("{", start, end))
                 yield n.CodeSpan(span, quotes.in_plain_text(code))
             case "tex":
-                source = excerpt.part(meta["tex"], start, excerpt.text.rindex("$", start, end))
-                yield read_formula(span, source, meta["display"], meta["label"])
+                yield tex.as_formula(meta["found"], excerpt, start)
             case "html_inline":
                 yield from self.html.read(start, end)
             case "footnote_ref":

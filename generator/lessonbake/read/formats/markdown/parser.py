@@ -30,7 +30,8 @@ def lesson_markdown() -> MarkdownIt:
     inline.at("link", with_end(rules_inline.link))
     inline.at("image", with_end(rules_inline.image))
     inline.at("autolink", with_end(rules_inline.autolink))
+    inline.before("escape", "inline_tex", tex.inline_tex)
     inline.before("link", "claim", claims.claim)
-    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, tex.inline_tex, strays.stray, links.near_link):
+    for rule in (quotes.quote, quotes.marked_code, claims.near_miss, strays.stray, links.near_link):
         inline.push(rule.__name__, rule)
     return markdown

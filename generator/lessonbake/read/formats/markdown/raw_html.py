@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from lessonbake.document.nodes import HtmlTag, Link, Quoted, RawHtml, Words
+from lessonbake.document.nodes import Formula, HtmlTag, Link, Quoted, RawHtml, Words
 from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
+from lessonbake.read.formats.markdown import tex
 from lessonbake.read.formats.markdown.fences import report_blocks_in
 
 _RAW_ELEMENTS = ("script", "style")
@@ -26,6 +27,10 @@ _ATTRIBUTE = re.compile(
     re.VERBOSE,
 )
 _IN_SRCSET = re.compile(r"(?![\s,])(\S*[^\s,])[^,]*")  # an address, and then its size
+_HOLD_NO_FORMULA = ("svg", "math", "textarea", "select", "title")
+_BEFORE_FORMULA = re.compile(r"<!--|</?[a-zA-Z]|\{\{|(?P<opens>(?<![\w$])\$|\\[^{<])")
+_PLAINLY_A_TAG = re.compile(r"""<!--|</[a-zA-Z]|<[a-zA-Z][\w-]*\s*(?:/?>|\s[\w-]+\s*=\s*["'])""")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp|quot|#\w+);")
 _NOT_MARKDOWN = re.compile(r"\]\s*\{\s*(?:check|\.fixed)|^[ \t]*:{3,}[ \t]*[a-zA-Z]+", re.MULTILINE)
 
 
@@ -37,10 +42,36 @@ class HtmlReader:
         self._position = self._end = 0
         self.code_depth = 0
 
-    def read(self, start: int, end: int) -> Iterator[RawHtml | Quoted | HtmlTag]:
+    def with_formulas(self) -> Iterator[RawHtml | Quoted | HtmlTag | Formula]:
+        """All of HTML that stands alone. Outside a table, a formula counts only if it could be nothing else."""
+        text, is_in_table, left_alone = self._text, False, 0
+        self._end = len(text)
+        searched = 0
+        while found := _BEFORE_FORMULA.search(text, max(searched, self._position)):
+            start, searched = found.span()
+            if not found["opens"]:
+                for node in self.read(self._position, len(text), past=start):
+                    if isinstance(node, HtmlTag):
+                        is_in_table = node.name != "table" and (is_in_table or node.name in ("td", "th", "caption"))
+                        left_alone += (node.name in _HOLD_NO_FORMULA) * (-1 if node.is_closing else 1)
+                    yield node
+            elif not self.code_depth and left_alone <= 0 and (formula := self._formula_at(start, is_in_table)):
+                yield from self._words(start)
+                yield _without_entities(tex.as_formula(formula, self._excerpt, start))
+                self._position = formula.end
+        yield from self.read(self._position, len(text))
+
+    def _formula_at(self, start: int, is_in_table: bool) -> tex.Found | None:
+        found = tex.formula_at(self._text, start, len(self._text))
+        if not found or _PLAINLY_A_TAG.search(found.tex):
+            return None
+        return found if (re.search(r"[\w\\]", found.tex) if is_in_table else tex.is_plainly_tex(found.tex)) else None
+
+    def read(self, start: int, end: int, past: int | None = None) -> Iterator[RawHtml | Quoted | HtmlTag]:
+        """With `past`, only as far as the end of the tag, comment or quote at that offset."""
         text, self._position, self._end = self._text, start, end
         found = _MARKUP.search(text, start, end)
-        while self._position < end:
+        while self._position < (end if past is None else past + 1):
             if found and found.start() < self._position:
                 found = _MARKUP.search(text, self._position, end)
             stop = found.start() if found else end
@@ -124,6 +155,13 @@ class HtmlReader:
         address = checked_address(html.unescape(self._text[start:end]).strip(), self._excerpt, start)
         yield Link(self._excerpt.span(start, end), (), (), address)
         self._position = end
+
+
+def _without_entities(formula: Formula) -> Formula:
+    for words in formula.children:
+        if isinstance(words, Words):
+            words.text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), words.text)
+    return formula
 
 
 def _as_html(node: Words | Quoted) -> RawHtml | Quoted:

@@ -12,9 +12,10 @@ from lessonbake.problems import ProblemError
 from lessonbake.read import quotes
 from lessonbake.read.excerpt import Excerpt
 from lessonbake.read.formats.markdown import containers, fences, strays, tables
-from lessonbake.read.formats.markdown.inline import read_formula, read_inline
+from lessonbake.read.formats.markdown.inline import read_inline
 from lessonbake.read.formats.markdown.parser import lesson_markdown
 from lessonbake.read.formats.markdown.raw_html import HtmlReader
+from lessonbake.read.formats.markdown.tex import read_formula
 from lessonbake.read.options import read_info, task_role, value_at
 from lessonbake.read.settings import PageSettings, SiteSettings, read_front_matter
 
@@ -122,10 +123,10 @@ class _Reader:
                 return self._fence(token, span)
             case "tex":
                 start, end = self._bounds(token)
-                source = self._whole.part(meta["tex"], start, self._whole.text.rindex("$$", start, end))
-                return read_formula(span, source, True, meta["label"])
+                source = self._whole.part(meta["found"].tex, start, self._whole.text.rindex(meta["after"], start, end))
+                return read_formula(span, source, True, meta["found"].label)
             case "html_block":
-                pieces = tuple(HtmlReader(self._excerpt(token.content, token)).read(0, len(token.content)))
+                pieces = tuple(HtmlReader(self._excerpt(token.content, token)).with_formulas())
                 was_only_a_comment = all(isinstance(each, n.RawHtml) and each.markup.isspace() for each in pieces)
                 return None if was_only_a_comment else n.Html(span, pieces)
             case "container_open":
