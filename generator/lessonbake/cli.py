@@ -304,4 +304,4 @@ def serve_command(directory: Path | None, port: int) -> None:
     with server, suppress(KeyboardInterrupt):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         click.echo(f"Previewing at http://127.0.0.1:{server.server_address[1]}/ (Ctrl-C stops)")
-        Rebuilder(project, progress_bar, on_built).run()
+        Rebuilder(project, progress_bar, server.announce_start, on_built).run()

@@ -8,6 +8,9 @@ import { recordOf, update } from "./saved.js";
 
 const ALIKE_ENOUGH = 0.5;
 
+/** A digest of the page, which only the preview gives. */
+const previewed = () => document.documentElement.dataset.previewed;
+
 export class Edits {
   #blocks;
   /** @type {Map<Block, SavedEdit | undefined>} Each block's edit, as this tab last stored it. */
@@ -41,7 +44,8 @@ export class Edits {
    * @returns {SavedEdit | undefined}
    */
   #editOf(block, id = `${Date.now()} ${Math.random()}`) {
-    return block.isEdited ? { id, ...this.#identity(block), code: block.code } : undefined;
+    const inPreview = previewed() ? { previewed: previewed(), place: block.node.id } : {};
+    return block.isEdited ? { id, ...this.#identity(block), code: block.code, ...inPreview } : undefined;
   }
 
   /**
@@ -77,12 +81,16 @@ export class Edits {
     const known = this.#blocks.map((block) => ({ block, identity: this.#identity(block) }));
     const latestFirst = recordOf().edits.reverse();
     for (const edit of latestFirst) {
+      // In the preview, the author has saved the page since. That wins, as if they had pressed Reset.
+      if (!edit.isReset && previewed() && edit.previewed !== previewed())
+        replace(edit, Object.assign(edit, { isReset: true }));
       const match = known
         .map((each) => ({ ...each, score: likeness(edit, each.identity) }))
         .sort((one, other) => other.score - one.score)
         .find(({ score }) => score >= ALIKE_ENOUGH);
       if (edit.isReset) {
-        if (match && !this.#beforeReset.has(match.block)) this.#beforeReset.set(match.block, edit);
+        const block = match?.block ?? this.#blocks.find(({ node }) => node.id === edit.place);
+        if (block && !this.#beforeReset.has(block)) this.#beforeReset.set(block, edit);
       } else if (match) {
         this.#giveBack(edit, match.block, match.identity);
       } else {

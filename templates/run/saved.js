@@ -3,7 +3,7 @@ import { all, element, one, say } from "./dom.js";
 
 /**
  * @typedef {{ name: string | null, original: string, program: number, twin: number }} BlockIdentity
- * @typedef {BlockIdentity & { id: string, code: string, isReset?: boolean }} SavedEdit
+ * @typedef {BlockIdentity & { id: string, code: string, isReset?: boolean, previewed?: string, place?: string }} SavedEdit
  * @typedef {{ version: number, edits: SavedEdit[], passed: string[], tasks: number, done?: number }} SavedPage
  */
 

@@ -15,6 +15,7 @@ import psutil
 import pytest
 from driver import COMMAND, eventually, run
 from playwright.sync_api import expect
+from reader import Block, reading
 
 
 class Preview:
@@ -188,6 +189,50 @@ def test_an_open_page_keeps_its_place_and_shows_errors_over_the_last_good_one(pr
         project.write(page("print(1)", "Fourth") | {"../templates/programs.css": "article { color: rgb(1, 2, 3) }"})
         expect(tab.locator("article")).to_have_css("color", "rgb(1, 2, 3)")
         assert abs(tab.evaluate("scrollY") - place) < 200
+
+
+def test_an_open_page_shows_a_new_picture_a_running_build_and_a_stopped_server(project, browser, slow_program):
+    def picture(width):
+        return {"p.svg": f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="9"/>'}
+
+    slow, _, gate = slow_program
+    page = "![A picture](p.svg)\n\n" + run("print(1)", "fold")
+    project.write({"index.md": page, "helper.py": "SLOW = True"} | picture(10))
+    with browser.new_page() as tab:
+        status = tab.locator("lessonbake-problems [role=status]")
+        with serving(project) as preview:
+            tab.goto(preview.address)
+            tab.get_by_text("Code").click()
+            expect(tab.get_by_alt_text("A picture")).to_have_js_property("naturalWidth", 10)
+            project.write(picture(20))
+            expect(tab.get_by_alt_text("A picture")).to_have_js_property("naturalWidth", 20)
+            expect(tab.locator("article details")).to_have_js_property("open", True)
+
+            project.write({"index.md": "---\ntimeout: 999\n---\n" + page + slow})
+            expect(status).to_have_text("Building…")
+            expect(status).to_have_css("opacity", "1")
+            gate.touch()
+            expect(tab.locator("article")).to_contain_text("finished")
+            expect(status).to_be_hidden()
+        expect(status).to_contain_text("The preview has stopped")
+
+
+def test_a_saved_file_wins_over_an_edit_in_the_browser(project, browser, kit):
+    project.with_run().write({"index.md": run("print('first')")})
+    with serving(project) as preview, reading(browser, preview.address) as tab:
+        block = Block(tab, "p0-0")
+        block.edit("print('tried')")
+        tab.reload()
+        expect(block.code).to_have_text("print('tried')")
+        for number, (code, words) in enumerate([("first", "Reworded"), ("second", "Changed"), ("first", "Back")]):
+            block.edit(f"print('tried {number}')")
+            project.write({"index.md": run(f"print('{code}')") + words})
+            expect(tab.locator("article")).to_contain_text(words)
+            expect(block.button("Undo reset")).to_be_visible()
+            expect(block.node.locator(".code")).to_contain_text(f"print('{code}')")
+            expect(tab.locator(".offer")).to_have_count(0)
+        block.button("Undo reset").click()
+        expect(block.code).to_have_text("print('tried 2')")
 
 
 @pytest.mark.parametrize("redirect", ["> serve.log 2>&1", "2>&1 | tee content/out.txt", "2> >(tee content/errors)"])

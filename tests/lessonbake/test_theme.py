@@ -129,7 +129,8 @@ def test_metadata(project):
 def test_without_a_url_there_is_no_sitemap_and_the_404_page_starts_at_the_host(project):
     assert related(project.build("Home"), "canonical") == []
     assert "sitemap.xml" not in project.published()
-    assert related(Html(project.published()["404.html"].decode()), "icon")[0].startswith("/_theme/")
+    lost = Html(project.published()["404.html"].decode())
+    assert (lost.values("base", "href"), related(lost, "icon")[0].startswith("_theme/")) == (["/"], True)
 
 
 def test_text_stays_text(project):

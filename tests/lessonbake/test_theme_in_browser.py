@@ -10,7 +10,7 @@ import pytest
 import sample
 from driver import Project
 from playwright.sync_api import expect
-from reader import unversioned
+from reader import reading, unversioned
 from sample import violations
 
 pytestmark = pytest.mark.xdist_group("theme")  # one worker builds the sample once
@@ -105,6 +105,18 @@ def test_a_reader_follows_a_course_without_scripts(browser, address):
         page.get_by_role("navigation", name="Course", exact=True).get_by_role("link", name="8.1").click()
         page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Learning from data").click()
         expect(page.locator(":target")).to_have_text("8 Learning from data")
+
+
+def test_the_404_page_finds_its_site_with_no_url(browser, project):
+    project.build("# Welcome", {"a/b.md": "# Gerbils"})
+    with sample.hosted(project) as address, reading(browser, address + "a/no/such/page") as page:
+        expect(page.locator(".masthead")).to_have_css("display", "flex")
+        assert page.locator(".skip").get_attribute("href") == page.url + "#_page"
+        search(page, "gerbil").click()
+        page.wait_for_url(address + "a/b/")
+        page.goto(address + "lost")
+        page.get_by_role("link", name="Home").click()
+        page.wait_for_url(address)
 
 
 def test_the_course_is_folded_on_a_phone_and_beside_the_page_elsewhere(browser, address):

@@ -21,10 +21,11 @@ class Rebuilder:
         self,
         project: Path,
         progress: Callable[[], AbstractContextManager[Progress]],
+        on_start: Callable[[], None],
         on_built: Callable[[Outcome, float], None],
     ) -> None:
         """`on_built` gets each build's outcome, and the seconds that it took."""
-        self._project, self._progress, self._on_built = project, progress, on_built
+        self._project, self._progress, self._on_start, self._on_built = project, progress, on_start, on_built
         self._reported: list[Problem] = []
         self._saves: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
         self._watcher = Watcher(project, self._on_change, lambda path: is_log(path, self._reported))
@@ -62,6 +63,7 @@ class Rebuilder:
                 self._build(runner)
 
     def _build(self, runner: Runner) -> None:
+        self._on_start()
         started = time.perf_counter()
         with self._progress() as progress:
             outcome, sources = build(self._project, runner, progress, PREVIEW)

@@ -1,11 +1,13 @@
-// Keeps a previewed page in step with the builds, and shows their problems over it.
+// Keeps a previewed page in step with the builds, and shows their progress and problems over it.
 
 /** @typedef {{ severity: "error" | "warning", text: string }} Problem */
 
 (() => {
   const own = /** @type {HTMLScriptElement} */ (document.currentScript);
   let shownBuild = Number(own.dataset.build);
+  const shownEdition = own.dataset.edition;
   own.remove();
+  document.documentElement.dataset.previewed = own.dataset.digest; // run/edits.js lets a saved file win by this
   let shownHead = document.head.innerHTML;
   let shownBody = document.body.innerHTML;
   const SCRIPTS = "script:not([type$=json])";
@@ -13,6 +15,7 @@
   const loads = (root) =>
     [...root.head.querySelectorAll(`link, style, ${SCRIPTS}`)].map((each) => each.outerHTML).join();
   const shownLoads = loads(document);
+  const FOLDS = `lessonbake folds ${location.pathname}`;
   let shownProblems = "[]";
   let updating = Promise.resolve();
   /** @type {EventSource | undefined} */
@@ -31,15 +34,31 @@
       details.errors { border-color: #e5484d; }
       summary { padding: .6rem 0; font-weight: 600; cursor: pointer; }
       pre { margin: 0 0 1rem; font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; }
+      p {
+        position: fixed; inset: .5rem 0 auto; z-index: 2147483647; width: fit-content; max-width: 80vw; margin: auto;
+        padding: .4rem 1rem; border: 2px solid #e0bd5e; border-radius: 1rem; background: #1d1b1a; color: #f2efe9;
+        font: 14px/1.5 system-ui, sans-serif; pointer-events: none;
+        animation: wait .4s; /* so that a quick build does not flash */
+      }
+      @keyframes wait { from, to { opacity: 0; } }
     </style>`;
   const panel = shadow.appendChild(document.createElement("details"));
   panel.setAttribute("role", "alert");
+  const status = shadow.appendChild(document.createElement("p"));
+  status.setAttribute("role", "status");
+  panel.hidden = status.hidden = true;
+  document.documentElement.append(overlay);
+
+  /** @param {string} text */
+  function showStatus(text) {
+    if (status.textContent !== text) Object.assign(status, { textContent: text, hidden: !text });
+  }
 
   /** @param {Problem[]} problems */
   function showProblems(problems) {
     if (JSON.stringify(problems) === shownProblems) return;
     shownProblems = JSON.stringify(problems);
-    if (!problems.length) return overlay.remove();
+    panel.hidden = !problems.length;
     const errors = problems.filter((problem) => problem.severity === "error").length;
     /** @type {(number: number, noun: string) => string} */
     const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -51,7 +70,6 @@
     panel.replaceChildren(element("summary", title), ...problems.map((problem) => element("pre", problem.text)));
     panel.className = errors ? "errors" : "";
     panel.open = errors > 0;
-    document.documentElement.append(overlay);
   }
 
   // A fold is known by its title and by how many with that title come before it.
@@ -65,18 +83,37 @@
     });
   }
 
+  const openFolds = () => folds().flatMap(({ name, fold }) => (fold.open ? name : []));
+
+  /** @param {string[]} names */
+  function unfold(names) {
+    for (const { name, fold } of folds()) fold.open ||= names.includes(name);
+  }
+
+  // The browser restores the scroll.
+  function reload() {
+    events?.close();
+    try {
+      sessionStorage.setItem(FOLDS, JSON.stringify(openFolds()));
+    } finally {
+      location.reload();
+    }
+  }
+
   async function showLatestPage() {
     const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-    page.querySelector("script[data-build]")?.remove();
+    const script = page.querySelector("script[data-build]");
+    script?.remove();
     if (page.head.innerHTML === shownHead && page.body.innerHTML === shownBody) return;
-    // New styles and the author's own scripts need a real load, after which the browser restores the scroll.
-    if (loads(page) !== shownLoads || page.querySelector(`body ${SCRIPTS}`)) return location.reload();
+    // New styles and the author's own scripts need a real load.
+    if (loads(page) !== shownLoads || page.querySelector(`body ${SCRIPTS}`)) return reload();
     [shownHead, shownBody] = [page.head.innerHTML, page.body.innerHTML];
     const { scrollX, scrollY } = window;
-    const open = new Set(folds().flatMap(({ name, fold }) => (fold.open ? name : [])));
+    const open = openFolds();
+    document.documentElement.dataset.previewed = script?.getAttribute("data-digest") ?? "";
     document.title = page.title;
     document.body.replaceWith(page.body);
-    for (const { name, fold } of folds()) fold.open ||= open.has(name);
+    unfold(open);
     document.dispatchEvent(new Event("lessonbake:swapped"));
     scrollTo(scrollX, scrollY);
   }
@@ -91,10 +128,12 @@
     events?.close();
     if (document.hidden) return;
     events = new EventSource("/_preview/events");
-    events.onerror = forgetBuild; // a restarted server counts from the start
+    events.onerror = () => showStatus("The preview has stopped. To see your changes, run lessonbake serve again.");
     events.onmessage = ({ data }) => {
-      /** @type {{ build: number, problems: Problem[] }} */
-      const { build, problems } = JSON.parse(data);
+      /** @type {{ build: number, building: boolean, edition: string, problems: Problem[] }} */
+      const { build, building, edition, problems } = JSON.parse(data);
+      showStatus(building ? "Building…" : "");
+      if (edition !== shownEdition) return reload(); // a picture was replaced, or this is a new server
       showProblems(problems);
       if (build !== shownBuild) updating = updating.then(showLatestPage).catch(forgetBuild);
       shownBuild = build;
@@ -103,4 +142,6 @@
 
   document.addEventListener("visibilitychange", listenWhileVisible);
   listenWhileVisible();
+  unfold(JSON.parse(sessionStorage.getItem(FOLDS) ?? "[]"));
+  sessionStorage.removeItem(FOLDS);
 })();

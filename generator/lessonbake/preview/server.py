@@ -1,5 +1,6 @@
 """Serve the preview folder to this machine's browsers, and tell open pages about each build."""
 
+import hashlib
 import json
 import mimetypes
 import os
@@ -7,12 +8,16 @@ import re
 import shutil
 import sys
 import threading
+import time
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from socketserver import TCPServer
 from urllib.parse import quote, unquote, urlsplit
+
+from lessonbake.publish.traces import OUR_FOLDERS
+from lessonbake.signatures import Signature, signature
 
 _SCRIPT_FILE = Path(__file__).with_name("live.js")
 _SCRIPT, _EVENTS = "/_preview/live.js", "/_preview/events"
@@ -34,15 +39,31 @@ class PreviewServer(ThreadingHTTPServer):
         self.folder = folder
         self.news = threading.Condition()
         self.builds = 0
+        self.is_building = True
         self.problems: list[dict[str, str]] = []
+        self.sent: dict[str, Signature] = {}  # the author's files that pages have loaded, such as pictures
+        self.edition = str(time.time_ns())  # of those files; a page that has another must load them again
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # without HTTPServer's look-up of this machine's name
 
+    @property
+    def state(self) -> dict[str, object]:
+        return {"build": self.builds, "building": self.is_building, "edition": self.edition, "problems": self.problems}
+
+    def announce_start(self) -> None:
+        with self.news:
+            self.is_building = True
+            self.news.notify_all()
+
     def announce(self, problems: list[dict[str, str]]) -> None:
         """A build has ended. Each problem is a `severity` and a `text`."""
         with self.news:
-            self.builds, self.problems = self.builds + 1, problems
+            self.builds, self.is_building, self.problems = self.builds + 1, False, problems
+            if replaced := [file for file, before in self.sent.items() if signature(file) != before]:
+                self.edition = str(time.time_ns())
+            for file in replaced:
+                del self.sent[file]
             self.news.notify_all()
 
 
@@ -75,6 +96,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif file.name == "index.html":
             self._send_page(HTTPStatus.OK, file.read_bytes(), builds)
         else:
+            if not path[1:].startswith((*OUR_FOLDERS, _SCRIPT[1:])):
+                with self.server.news:
+                    self.server.sent.setdefault(str(file), signature(str(file)))
             self._start(
                 HTTPStatus.OK, mimetypes.guess_type(file)[0] or "application/octet-stream", parts[0] == "_figures"
             )
@@ -83,17 +107,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_page(self, status: HTTPStatus, html: bytes, builds: int) -> None:
         self._start(status, "text/html; charset=utf-8")
-        self.wfile.write(html + f'<script src="{_SCRIPT}" data-build="{builds}"></script>'.encode())
+        digest = hashlib.sha256(html).hexdigest()[:12]
+        facts = f'data-build="{builds}" data-edition="{self.server.edition}" data-digest="{digest}"'
+        self.wfile.write(html + f'<script src="{_SCRIPT}" {facts}></script>'.encode())
 
     def _send_events(self) -> None:
         self._start(HTTPStatus.OK, "text/event-stream")
         server = self.server
         while True:
             with server.news:
-                state = {"build": server.builds, "problems": server.problems}
+                state = server.state
             self.wfile.write(f"retry: 500\ndata: {json.dumps(state)}\n\n".encode())
             with server.news:
-                if server.builds == state["build"]:
+                if server.state == state:
                     server.news.wait(_SECONDS_BETWEEN_PINGS)
 
     def _start(self, status: HTTPStatus, kind: str, is_named_by_content: bool = False, **headers: str) -> None:

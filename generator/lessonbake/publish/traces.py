@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from lessonbake.layout import CONTENT, TEMPLATES
 from lessonbake.read.paths import is_dotfile
 
-_OUR_FOLDERS = ("_browser/", "_figures/", "_notebooks/", "_programs/", "_search/", "_theme/")
+OUR_FOLDERS = ("_browser/", "_figures/", "_notebooks/", "_programs/", "_search/", "_theme/")
 _FOR_THE_HOST = re.compile(r"[^.]+|robots\.txt|favicon\.ico")  # which an author may have copied in by hand
 _USES_THEME = re.compile(r"_theme/[\w./-]+\?v=[0-9a-f]{8}")
 _NOT_FOUND = re.compile(
@@ -42,7 +42,7 @@ def is_the_themes(text: str, is_listed: bool) -> bool:
 def made_by_a_build(site: Path) -> set[str]:
     """Its own folders, its pages, the files that those link to, and exact copies of files in content/."""
     files, project = set(files_in(site)), site.parent
-    made = {path for path in files if path.startswith(_OUR_FOLDERS)}
+    made = {path for path in files if path.startswith(OUR_FOLDERS)}
     index = "".join(text_of(site / path) for path in made if path.startswith("_search/"))
     searched = {f"{address}index.html" for address in re.findall(r'\{"address":"([^"]*)"', index)}
     templates = "".join(map(text_of, (project / TEMPLATES).rglob("*.html")))

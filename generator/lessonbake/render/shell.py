@@ -1,6 +1,7 @@
 """Fill a template with all that every page has. The theme's own pages have it too, so any base.html suits them."""
 
 import functools
+import re
 from collections.abc import Callable, Mapping
 from urllib.parse import quote, urlsplit
 
@@ -19,6 +20,7 @@ from lessonbake.render.theme import FOLDER as THEME_FOLDER
 from lessonbake.render.theme import Theme
 from lessonbake.render.views import Entry
 
+_FIRST_CONTENT = re.compile(r"<(?:title|link|script|style|body|img|a)\b|\Z", re.IGNORECASE)
 _UNLESS_GIVEN = {
     "needs_heading": True,
     **dict.fromkeys(["heading", "body", "date", "notebook"], ""),
@@ -59,10 +61,10 @@ class PageShell:
         is_served_anywhere: bool = False,
     ) -> str:
         settings = self.site.settings
-        href: Callable[[str], str] = (
-            self._from_host if is_served_anywhere else functools.partial(relative_href, page.address)
-        )
-        return self._theme.render(
+        href: Callable[[str], str] = functools.partial(relative_href, page.address)
+        if is_served_anywhere and settings.url:
+            href = self._from_host
+        html = self._theme.render(
             template,
             problems,
             **{**_UNLESS_GIVEN, **context},
@@ -75,6 +77,12 @@ class PageShell:
             href=href,
             asset=lambda name: f"{href(f'{THEME_FOLDER}/{name}')}?v={self._theme.version}",
         )
+        return self._finding_root(html) if is_served_anywhere and not settings.url else html
+
+    def _finding_root(self, html: str) -> str:
+        """Put in here, and not by a template, so that an author's own templates need nothing added."""
+        script = self._theme.files[f"{THEME_FOLDER}/find-root.js"].decode(errors="replace")
+        return _FIRST_CONTENT.sub(lambda tag: f'<base href="/">\n<script>{script}</script>\n{tag[0]}', html, count=1)
 
     def _from_host(self, target: str) -> str:
         top = urlsplit(self.site.settings.url or "").path.rstrip("/")
