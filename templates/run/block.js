@@ -3,6 +3,7 @@ import { element, one, say } from "./dom.js";
 import { KEYS, makeEditor } from "./editor.js";
 import { Outputs } from "./outputs.js";
 
+/** @import { Call } from "../types/messages.js" */
 /** @import { BlockNode } from "./dom.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Program } from "./program.js" */
@@ -96,6 +97,12 @@ export class Block {
   showStatus(text = "", tone = "") {
     this.#status.textContent = text;
     this.#status.dataset.tone = tone;
+    this.#listing.querySelector(".whereabouts")?.remove();
+  }
+
+  /** @param {HTMLElement} [link] It stays until the status changes. */
+  showLink(link) {
+    if (link) this.#status.after(link);
   }
 
   /** Null if it could not be downloaded, which the reader is told. */
@@ -132,9 +139,9 @@ export class Block {
     (await this.#openEditor())?.focus(line);
   }
 
-  /** @param {number} line Or 0, for none. */
-  async markError(line) {
-    if (line || this.#editor) (await this.#openEditor())?.markError(line);
+  /** @param {Call} [call] Without one, no line is marked. */
+  async markError(call) {
+    if (call || this.#editor) (await this.#openEditor())?.markError(call);
   }
 
   /** @param {string} code */

@@ -1,9 +1,11 @@
 // CodeMirror, in place of a block's code.
 import { say } from "./dom.js";
 import { asScript, download } from "./downloads.js";
+import { piecesOf } from "./panels.js";
 
 /** @import { StateEffectType } from "@codemirror/state" */
-/** @import { Command } from "@codemirror/view" */
+/** @import { Call } from "../types/messages.js" */
+/** @import { Command, DecorationSet } from "@codemirror/view" */
 /**
  * @typedef {typeof import("@codemirror/state") & typeof import("@codemirror/view")
  *   & typeof import("@codemirror/commands") & typeof import("@codemirror/language")
@@ -97,19 +99,17 @@ function tabbing({ EditorView, Prec, indentLess, indentMore, keymap }) {
 }
 
 /**
- * The effect takes the position at which the line with the error starts, or -1. Any edit takes the mark away.
+ * The effect takes the marks to show. Any edit takes them away.
  *
  * @param {CodeMirror} codeMirror
  */
 function errorMarking({ Decoration, EditorView, StateEffect, StateField }) {
-  /** @type {StateEffectType<number>} */
+  /** @type {StateEffectType<DecorationSet>} */
   const effect = StateEffect.define();
   const field = StateField.define({
     create: () => Decoration.none,
     update(marks, change) {
-      const start = change.effects.find((each) => each.is(effect))?.value;
-      if (start === undefined) return change.docChanged ? Decoration.none : marks;
-      return start >= 0 ? Decoration.set(Decoration.line({ class: "fault" }).range(start)) : Decoration.none;
+      return change.effects.find((each) => each.is(effect))?.value ?? (change.docChanged ? Decoration.none : marks);
     },
     provide: (own) => EditorView.decorations.from(own),
   });
@@ -149,9 +149,22 @@ export async function makeEditor(addresses, { readCode, onChange, onRun }) {
     setCode(code) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: code.replace(/\n$/, "") } });
     },
-    /** @param {number} line Or 0, for none. */
-    markError(line) {
-      view.dispatch({ effects: errors.effect.of(line ? lineOf(line).from : -1) });
+    /** @param {Call} [call] Without one, no line is marked. */
+    markError(call) {
+      const marks = [];
+      if (call) {
+        const { from, text } = lineOf(call.line);
+        const [before, marked] = piecesOf(call);
+        const start = from + text.indexOf(call.code) + before.length;
+        marks.push(cm.Decoration.line({ class: "fault" }).range(from));
+        if (marked && text.includes(call.code)) {
+          marks.push(cm.Decoration.mark({ class: "at-fault" }).range(start, start + marked.length));
+          const { scrollDOM } = view; // sideways only, so that the page stays where it is
+          const along = (start - from) * view.defaultCharacterWidth;
+          scrollDOM.scrollLeft = along < scrollDOM.clientWidth * 0.7 ? 0 : along - scrollDOM.clientWidth / 3;
+        }
+      }
+      view.dispatch({ effects: errors.effect.of(cm.Decoration.set(marks, true)) });
     },
     /** At a line and a column, if they are given. */
     focus(line = 0, column = 0) {

@@ -2,9 +2,19 @@
 import { element, say } from "./dom.js";
 
 /** @import { Block } from "./block.js" */
-/** @import { Failed, Call, Marked } from "../types/messages.js" */
+/** @import { Call, Doubt, Failed, Marked } from "../types/messages.js" */
 
 const MOST_CALLS = 6;
+
+/**
+ * Its code before the mark, in it and after it. Python counts whole characters, where JavaScript may count halves.
+ *
+ * @param {Call} call
+ */
+export function piecesOf({ code, marked: [start, end] }) {
+  const characters = [...code];
+  return [characters.slice(0, start), characters.slice(start, end), characters.slice(end)].map((each) => each.join(""));
+}
 
 /**
  * Each of the reader's lines on the way to the error is a button that goes there. The last is marked.
@@ -15,14 +25,22 @@ const MOST_CALLS = 6;
 function calls(block, frames) {
   const { program } = block;
   const own = frames.findLast((frame) => program.blockAt(frame.source));
-  if (own) program.blockAt(own.source)?.markError(own.line);
-  return frames.slice(-MOST_CALLS).map(({ source, line, function: inside, code }) => {
+  if (own) program.blockAt(own.source)?.markError(own);
+  return frames.slice(-MOST_CALLS).map((call) => {
+    const { source, line, function: inside } = call;
+    const [before, marked, after] = piecesOf(call);
     const home = program.blockAt(source);
     let place = say(home === block ? "Line {line}" : "Line {line} of another block", { line });
     if (typeof source === "string") place = `${source}:${line}`;
     if (inside && inside !== "<module>") place += `, ${inside}()`;
     const label = home ? element("button", { type: "button", onclick: () => home.goTo(line) }, place) : place;
-    return element("p", { className: "call" }, label, " ", element("code", {}, code));
+    return element(
+      "p",
+      { className: "call" },
+      label,
+      " ",
+      element("code", {}, before, marked && element("span", { className: "at-fault" }, marked), after),
+    );
   });
 }
 
@@ -48,6 +66,14 @@ function panel(kind, title, ...paragraphs) {
  */
 export function errorPanel(block, { message, advice, frames }) {
   return panel("error", message, ...calls(block, frames), advice && sentence(advice));
+}
+
+/**
+ * @param {Block} block
+ * @param {Doubt} doubt
+ */
+export function doubtPanel(block, { advice, frames }) {
+  return panel("doubt", say("This may not do what you expect"), ...calls(block, frames), sentence(advice));
 }
 
 /**

@@ -123,7 +123,7 @@ export class Program {
   showPublished() {
     for (const each of this.blocks) {
       each.lastRun = each.published;
-      each.markError(0);
+      each.markError();
       if (each.node.matches(".ran, [data-original]")) each.outputs.restore();
       each.showStatus();
     }

@@ -1,11 +1,12 @@
 // One press of Run or Check, from asking Python to showing all that it says.
 import { element, say } from "./dom.js";
-import { differsPanel, errorPanel, inputForm, markPanel } from "./panels.js";
+import { differsPanel, doubtPanel, errorPanel, inputForm, markPanel } from "./panels.js";
 import { Interrupted } from "./python.js";
 import { showProgress, update } from "./saved.js";
+import { linkTo, watchOutputs } from "./whereabouts.js";
 
 /** @import { Block, Tone } from "./block.js" */
-/** @import { Answers, Began, Failed, Marked, News, Request } from "../types/messages.js" */
+/** @import { Answers, Began, Doubt, Failed, Marked, News, Request } from "../types/messages.js" */
 /** @import { EditedRun } from "./program.js" */
 /** @import { Reason } from "./python.js" */
 
@@ -36,6 +37,8 @@ export class Run {
   #wantsInput = null;
   /** @type {[text: string, tone?: Tone] | null} */
   #lastStatus = null;
+  /** @type {HTMLElement | undefined} The error, the verdict or the doubt that the reader should see first. */
+  #panel;
   #isStopped = false;
   #differs = false; // from what was published, though the reader has changed nothing
   #timer = 0;
@@ -79,10 +82,11 @@ export class Run {
 
   async #carryOut() {
     const { program } = this;
+    const firstChange = watchOutputs(program);
     for (const block of program.blocks) {
       block.canStop = true;
       block.showStatus();
-      block.markError(0);
+      block.markError();
     }
     this.#pressed.showStatus(say("Starting Python…"), "busy");
     try {
@@ -100,7 +104,12 @@ export class Run {
       for (const block of program.blocks) block.canStop = false;
       this.#lastStatus ??= [this.#finished()];
       this.#pressed.showStatus(...this.#lastStatus);
-      if (this.#reached.size) program.markOutdated();
+      if (this.#reached.size) {
+        program.markOutdated();
+        const isNew = program.task || this.#editedRun;
+        const result = [this.#panel, isNew && firstChange()].find((each) => each?.isConnected);
+        if (result) this.#pressed.showLink(linkTo(result, this.#pressed));
+      }
     }
   }
 
@@ -160,6 +169,8 @@ export class Run {
         return;
       case "error":
         return this.#fail(news);
+      case "doubt":
+        return this.#doubt(news);
       case "mark":
         return this.#mark(news);
       case "chance":
@@ -229,17 +240,26 @@ export class Run {
   /** @param {Failed} error */
   #fail(error) {
     const block = this.#current ?? this.#pressed;
-    block.outputs.append(errorPanel(block, error));
+    this.#panel = errorPanel(block, error);
+    block.outputs.append(this.#panel);
     const isHere = block === this.#pressed;
     const text = isHere ? say("It stopped with an error.") : say("It stopped with an error in another block.");
     this.#lastStatus = [text, "bad"];
-    if (block.index < this.#pressed.index) block.node.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Doubt} doubt Which is not raised about the author's own code. */
+  #doubt(doubt) {
+    const block = this.#current ?? this.#pressed;
+    if (!this.program.blockAt(doubt.frames[0].source)?.isEdited) return;
+    this.#panel = doubtPanel(block, doubt);
+    block.outputs.prepend(this.#panel);
   }
 
   /** @param {Marked} marked */
   #mark(marked) {
     const { task } = this.program;
-    this.#pressed.outputs.prepend(markPanel(this.#pressed, marked));
+    this.#panel = markPanel(this.#pressed, marked);
+    this.#pressed.outputs.prepend(this.#panel);
     this.#lastStatus = [""];
     if (!task || marked.mark.outcome !== "passed") return;
     update(({ passed }) => ({ passed: [...new Set([...passed, task.name])] }));

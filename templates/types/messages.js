@@ -20,13 +20,14 @@
 /**
  * From Python to the page.
  *
- * @typedef {Began | BlockBegan | Printed | Output | WantsInput | Failed | Marked | UsedChance | Differs | Ended | Answers | JobResult} Reply
+ * @typedef {Began | BlockBegan | Printed | Output | WantsInput | Failed | Doubt | Marked | UsedChance | Differs | Ended | Answers | JobResult} Reply
  * @typedef {{ type: "began", limit: TimeLimit | null }} Began
  * @typedef {{ type: "block", block: number }} BlockBegan
  * @typedef {{ type: "printed", text: string }} Printed
  * @typedef {{ type: "output", html: string, caption: string | null }} Output
  * @typedef {{ type: "input", block: number }} WantsInput
  * @typedef {{ type: "error", message: string, advice: string, frames: Call[] }} Failed
+ * @typedef {{ type: "doubt", advice: string, frames: Call[] }} Doubt
  * @typedef {{ type: "mark", mark: Mark, seed: number, passed: number, seeds: number }} Marked
  * @typedef {{ type: "chance" }} UsedChance
  * @typedef {{ type: "differs", block: number }} Differs
@@ -39,7 +40,7 @@
  *   outcome: "passed" | "failed" | "crashed" | "unmarked", feedback: string, advice: string, frames: Call[],
  *   line: number,
  * }} Mark
- * @typedef {{ source: number | string, line: number, function: string, code: string }} Call
+ * @typedef {{ source: number | string, line: number, function: string, code: string, marked: [number, number] }} Call
  * @typedef {{ type: "quote", text: string }} QuoteAnswer
  * @typedef {{ type: "claim", holds: boolean, values: [string, string][] }} ClaimAnswer
  */

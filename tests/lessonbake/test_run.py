@@ -121,7 +121,7 @@ def test_each_run_starts_clean(programs):
 def test_an_error_points_at_the_readers_line(programs):
     block = Block(programs, "p1-1").run("def shout(text):\n    return txet.upper()\nprint('before')\nshout(name)")
     expect(block.printed).to_have_text("before")
-    expect(block.panel).to_contain_text("Did you mean text?")
+    expect(block.panel).to_contain_text("and text elsewhere")
     expect(block.node.locator(".fault")).to_have_text("return txet.upper()")
     assert block.panel.get_by_role("button").all_text_contents() == ["Line 4", "Line 2, shout()"]
     assert violations(programs) == []
@@ -364,7 +364,7 @@ def test_check_gives_the_builds_verdicts_and_shows_progress(browser, address, bu
         with page.expect_download() as download:
             total.button("Download").click()
         assert download.value.path().read_text().startswith("data = [3, 4]\n\ndef total")
-        expect(total.check("def totl(xs): pass")).to_contain_text("needs to define total, outside any function. Is it")
+        expect(total.check("def totl(xs): pass")).to_contain_text("needs to define total, outside any function. If that")
         expect(total.check("def total(xs):\n    return xs[9]")).to_contain_text(
             "IndexError: list index out of rangeLine 2"
         )

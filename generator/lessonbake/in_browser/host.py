@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from lessonbake.drawing.markup import DOWNLOAD_DATA, Painter, as_address
 from lessonbake.in_browser.messages import Reply
+from lessonbake.in_browser.sleeping import watch_sleep
 from lessonbake.messages.events import Answered, BlockEnded, Event
 from lessonbake.messages.job import Job
 from lessonbake.messages.outputs import Output, Text, Traceback
@@ -82,6 +83,8 @@ class _Host:
 
     def run(self) -> Result | None:
         when_imported("numpy.random", self._widen_integers)
+        if self._is_shown:
+            watch_sleep(self._source, self._python.post)
         self._begin_block()
         RunningProgram(self._job, self._source, self).run()
         if self._is_shown and (own_simulation.current.was_seed_asked or seeds.were_used()):

@@ -43,6 +43,7 @@ Printed = TypedDict("Printed", {"type": Literal["printed"], "text": str})
 Output = TypedDict("Output", {"type": Literal["output"], "html": str, "caption": str | None})
 WantsInput = TypedDict("WantsInput", {"type": Literal["input"], "block": int})
 Failed = TypedDict("Failed", {"type": Literal["error"], "message": str, "advice": str, "frames": Sequence[Call]})
+Doubt = TypedDict("Doubt", {"type": Literal["doubt"], "advice": str, "frames": Sequence[Call]})  # the run goes on
 UsedChance = TypedDict("UsedChance", {"type": Literal["chance"]})  # so another seed would give another run
 Differs = TypedDict("Differs", {"type": Literal["differs"], "block": int})  # from what was published, unchanged
 Ended = TypedDict("Ended", {"type": Literal["ended"]})
@@ -55,6 +56,7 @@ Reply = (
     | Output
     | WantsInput
     | Failed
+    | Doubt
     | Marked
     | UsedChance
     | Differs

@@ -54,6 +54,7 @@ class Call:
     line: int
     function: str
     code: str  # for the author's eyes: it may be hidden code
+    marked: tuple[int, int] = (0, 0)  # the start and end, in `code`, of what a reader should look at
 
 
 @dataclass(frozen=True)

@@ -45,4 +45,4 @@ def for_reader(index: int, error: BaseException | None, is_last: bool, source: P
     message = errors.summary(error)
     if isinstance(error, SyntaxError) and error.filename == source.path:
         message = source.with_lines_of(index, message)
-    return Failure("raised", message, errors.readers_advice(error), source.frames_of(error))
+    return Failure("raised", message, *errors.for_reader(error, source))

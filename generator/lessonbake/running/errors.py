@@ -2,10 +2,13 @@
 
 import os
 import re
+import sys
 import traceback
 
+from lessonbake.messages.results import Call
 from lessonbake.running import simulators
-from lessonbake.words.spelling import did_you_mean
+from lessonbake.running.program_file import ProgramFile
+from lessonbake.words.spelling import did_you_mean, nearest, same_spelling
 
 _LONGEST_MESSAGE = 2_000
 _USUAL_MODULES = ("math", "numpy", "random", "statistics", "time")
@@ -24,12 +27,24 @@ def missing_name(error: BaseException) -> str | None:
     return error.name if isinstance(error, NameError) else None
 
 
+def for_reader(error: BaseException, source: ProgramFile) -> tuple[str, tuple[Call, ...]]:
+    """Advice, and the calls that led to the error."""
+    from lessonbake.running.mistakes.explain import explained  # which a program that works need not load
+
+    return explained(error, source)
+
+
 def readers_advice(error: BaseException) -> str:
     if isinstance(error, EOFError) and error.args == (NO_INPUT,):
         return "Your program asks for more input than the task gives it."
     if isinstance(error, ModuleNotFoundError):
         otherwise = "In the browser, there are only most of Python's own modules, and those that this page uses."
         return did_you_mean(error.name or "", [*simulators.packages(), *_USUAL_MODULES], otherwise)
+    if isinstance(error, ImportError) and (missing := re.match(r"cannot import name '(\w+)'", str(error))):
+        return did_you_mean(missing[1], dir(sys.modules.get(error.name or "")))
+    if isinstance(error, AttributeError) and error.name and type(error.obj).__module__ == "__main__":
+        near = nearest(error.name, dir(error.obj))
+        return same_spelling(error.name, near) if near else ""
     return advice(error)
 
 
@@ -42,10 +57,11 @@ def advice(error: BaseException) -> str:
         return "Put it in an `async def main():`, and call `asyncio.run(main())`."
     if isinstance(error, NameError) and error.name:
         frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-        of_simulator = " ".join(filter(None, (each.advice_on(error.name) for each in simulators.installed())))
         if error.name in ("chart", "display", "simulation"):
             return f"Start with `from lessonbake import {error.name}`."
-        return did_you_mean(error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], of_simulator)
+        return did_you_mean(
+            error.name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins], simulators.advice_on(error.name)
+        )
     if isinstance(error, AttributeError) and error.name:
         return did_you_mean(error.name, dir(error.obj))
     if isinstance(error, ModuleNotFoundError) and error.name:

@@ -54,7 +54,7 @@ class _Variables:
 
     def __getattr__(self, name: str) -> object:
         if name not in self.__variables:
-            hint = f" Is it the one that you called `{near}`?" if (near := nearest(name, self.__variables)) else ""
+            hint = f" If that is your `{near}`, rename it." if (near := nearest(name, self.__variables)) else ""
             raise _Lacking(f"Your program needs to define `{name}`, outside any function.{hint}")
         self.__used[name] = self.__variables[name]
         return self.__used[name]
@@ -99,7 +99,7 @@ def _mark_for(error: BaseException, source: ProgramFile, used: Mapping[str, obje
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == _FILE]
     line, frames = lines[-1] if lines else 1, source.frames_of(error)
     if any(isinstance(frame.source, int) for frame in frames):  # the marking code called the reader's function
-        return Mark("crashed", errors.summary(error), errors.readers_advice(error), frames, line)
+        return Mark("crashed", errors.summary(error), *errors.for_reader(error, source), line)
     if isinstance(error, AssertionError | _Lacking):
         return Mark("failed", str(error).strip() or _NOT_YET, line=line)
     kinds = ", and ".join(f"`{name}`, {_kind_of(value)}" for name, value in list(used.items())[-_MOST_NAMED:])

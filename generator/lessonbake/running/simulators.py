@@ -63,13 +63,17 @@ class Simulator(Protocol):
         """What `start` does, as code for a notebook."""
 
     def advice_on(self, name: str) -> str:
-        """For a program that uses this name without importing it; or nothing."""
+        """For a program that uses this name without importing it, or that calls `sleep`; or nothing."""
 
 
 @functools.cache
 def installed() -> tuple[Simulator, ...]:
     found = pkgutil.iter_modules(importlib.import_module(PLUG_INS).__path__, f"{PLUG_INS}.")
     return tuple(importlib.import_module(module.name).simulator for module in found)
+
+
+def advice_on(name: str) -> str:
+    return " ".join(filter(None, (each.advice_on(name) for each in installed())))
 
 
 def start_all(seed: int, world: str, folder: str) -> list[Simulation]:

@@ -15,6 +15,12 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"Did you mean `{near}`?" if near else otherwise
 
 
+def same_spelling(here: str, *elsewhere: str) -> str:
+    """For names that one person chose, of which any may be the misspelt one."""
+    others = " and ".join(f"`{name}`" for name in elsewhere)
+    return f"You wrote `{here}` here, and {others} elsewhere. Spell a name the same way every time."
+
+
 def listed(names: Iterable[str], most: int = 16) -> str:
     ordered = sorted(names)
     return ", ".join(f"`{name}`" for name in ordered[:most]) + (", …" if len(ordered) > most else "")

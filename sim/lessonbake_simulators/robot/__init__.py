@@ -39,6 +39,8 @@ class _Robot:
         return f"import bugbot.host\nbugbot.host.start({seed}, {world or host.WORLDS[0]!r})  # a fresh robot"
 
     def advice_on(self, name: str) -> str:
+        if name == "sleep" and host.truth():
+            return "The robot has its own clock, which `time.sleep` does not move. Use `wait` instead, as in `wait(1)`."
         return "If you mean the robot's, start with `from bugbot import *`." * (name in bugbot.__all__)
 
 
