@@ -42,7 +42,7 @@ class Block:
         return self
 
     def wait(self):
-        expect(self.button("Stop")).to_be_disabled()
+        expect(self.button("Stop")).to_be_disabled(timeout=300_000)  # matplotlib is slow to load on a busy machine
 
     def check(self, code=None):
         return self.run(code, "Check").panel
