@@ -191,3 +191,18 @@ def test_a_quoted_number_stays_live(project):
     tex = r"$$\def\twice#1{#1 + #1} \large 7 + \twice{{ n }} \text{ if $x = {{ n }}$} \label{a}$$"
     page = project.build(run("n = 3") + tex)
     assert [places for places in page.values("div", "data-places") if places] == ["1 2 3"]
+
+
+def test_displayed_tex(project):
+    code = r"""from lessonbake import display
+for tex in (r"Area $\pi$ or $x$", r"$\text{if $y$}$", r"\begin{equation}z \label{a} \tag{7}\end{equation}"):
+    display(type("Tex", (), {"_repr_latex_": lambda _: tex})())"""
+    page = project.build(run(code, "hide"))
+    assert page.shows("Area π or x", "if y", "z (7)")
+
+
+def test_a_formula_in_html_follows_the_controls(project):
+    controls = "::: controls p\n- Count: `n in [3, 4]`\n:::\n\n"
+    page = project.build(run("n = 3", "id=p") + controls + "<table><tr><td>$x^{{ n }}$</td></tr></table>")
+    assert re.search('<td><span class="formula"[^>]* data-whole>', page.markup)
+    assert project.publishes("<mn>4</mn>")
