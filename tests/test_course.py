@@ -56,7 +56,7 @@ def test_the_robot_guide_is_light_prints_what_was_baked_and_follows_wider_bumps(
 
 
 def test_another_noise_or_order_draws_the_polynomials_again(browser, course, course_address):
-    assert course.page(POLYNOMIAL_GUIDE).values("div", "data-runs") == ["_p0 _p1"]
+    assert course.page(POLYNOMIAL_GUIDE).values("div", "data-runs") == ["_p0 _p1 _p2 _p3 _p4"]
     with reading(browser, course_address + POLYNOMIAL_GUIDE) as page:
         assert "fig-fits" in edit_and_run(page, "p0-0", "NOISE = 0.25", "NOISE = 0.1")
         redrawn = edit_and_run(page, "p0-5", "3, 9", "3, 7")

@@ -50,6 +50,12 @@ def test_its_values_and_worked_out_words_are_locked_and_typed_words_are_not(proj
         assert_problems(project.problems("check", GROWTH, {"k.txt": changed}), ("index.md:1", "chart has changed"))
 
 
+def test_the_y_axis_covers_a_given_range_and_still_every_value(project):
+    code = "from lessonbake import chart\nchart({'a': [(0, 1), (1, 48)]}, y_range=(-40, 10))"
+    assert project.build(run(code)).shows("-40 -20 0 20 40 60")
+    assert "two finite numbers" in project.fail(run(code.replace("(-40, 10)", "5")))[0]
+
+
 def test_a_slip_is_an_error_at_its_line(project):
     problems = project.fail(run("from lessonbake import chart\n\nchart(points={'a': [1, 2]})"))
     assert_problems(problems, ("index.md:4", "(x, y) pairs for 'a'", "zip(xs, ys)"))

@@ -228,6 +228,15 @@ def test_a_lock_outlasts_rewording_and_fewer_settings_but_not_more(project):
     assert_problems(project.problems("check", reworded), ("index.md:12", "new figures at `GEAR = 3`"))
 
 
+def test_renaming_is_no_drift_but_trading_values_at_one_setting_is(project):
+    lesson = GEARS + "The limit is {{ LIMITS[GEAR] }}."
+    project.accept(lesson.replace("rate <", "0 <"), rates())
+    renamed = lesson.replace("GEAR", "COG").replace("rate <", "0 <").replace("rate ", "speed ")
+    assert project.problems("check --strict", renamed, status=0) == []
+    problems = project.problems("check", files=rates(RATES=[10, 35, 30, 40], LIMITS=[35, 20, 35, 35]))
+    assert_problems(problems, ("index.md:15", "has moved", "is 35."), ("index.md:16", "has moved", "is 20."))
+
+
 def test_a_deployed_site_is_checked_at_every_setting(project):
     project.build(GEARS, rates())
     problems = project.problems("check --site site", files=rates(RATES=[10, 20, 31, 40]))

@@ -16,7 +16,7 @@ def test_a_new_project_passes_check_and_builds(project):
     assert "Wrote content/lessons/dice.lock" in done.stdout
     assert project.problems("check --strict", status=0) == []
     project.build()
-    assert project.page("lessons/robot").shows("1.1", "In three seconds", "Task Stop at the wall")
+    assert project.page("lessons/robot").shows("1.1", "Speed 50", "In three seconds", "Task Stop at the wall")
     assert project.page("lessons/dice").shows("seven is the commonest")
     assert "/site/" in (project.root / ".gitignore").read_text()
     workflow = yaml.safe_load((project.root / ".github/workflows/publish.yml").read_text())
@@ -54,7 +54,8 @@ def test_the_workflow_gets_the_commit_that_made_the_project(tmp_path, monkeypatc
 
 def test_the_tutorial_does_what_it_says(project):
     text = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
-    lesson, exercise = re.findall(r"^````markdown\n(.*?)^````\n", text, re.M | re.S)
+    lesson, *added = re.findall(r"^````markdown\n(.*?)^````\n", text, re.M | re.S)
+    exercise = "\n".join(added)
     reports = re.findall(r"^```text\n(.*?)^```\n", text, re.M | re.S)
     assert project.cold().command("new", ".").returncode == 0
     listing = re.search(r"```yaml\n(.*?)\n```", text, re.S)[1]

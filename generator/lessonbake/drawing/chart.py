@@ -75,7 +75,7 @@ def as_svg(chart: Chart, alt: str, prefix: str) -> str:
     """`prefix` starts each id, and must be unique on the page."""
     points = [point for _, pairs in chart.series for point in pairs if is_drawable(point)] or [(0.0, 0.0)]
     across = _axis([x for x, _ in points], 6, ends_on_tick=bool(chart.points))
-    up = _axis([y for _, y in points], 5, ends_on_tick=True)
+    up = _axis([*(y for _, y in points), *chart.up_covers], 5, ends_on_tick=True)
     title = escape(f"{chart.across} ({chart.unit[0]})" if chart.unit else chart.across)
     pens = pens_for(chart.points, chart.lines, prefix)
     key, top = legend(pens)

@@ -1,6 +1,7 @@
 """Which settings differ from a lock, and what the page says at one of them."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -22,6 +23,7 @@ def sweep_changes(locked: Sequence[LockedSweep], record: PageRecord) -> Iterator
         lambda old, new: old.controls == new.controls and not any(_Comparison(old, new, record).changes()),
         lambda old, new: old.controls == new.controls,
         lambda old, new: _names(old.controls) == _names(new.controls),
+        lambda old, new: _values(old.controls) == _values(new.controls),
     )
     for old, new in pair_by(locked, record.sweeps, *tests):
         if new:
@@ -34,6 +36,10 @@ def _names(controls: Sequence[str]) -> list[str]:
     return sorted(f"`{control.partition(' ')[0]}`" for control in controls)
 
 
+def _values(controls: Sequence[str]) -> list[str]:
+    return [control.partition(" ")[2] for control in controls]
+
+
 def _settings(controls: Sequence[str]) -> Iterator[tuple[tuple[str, str], ...]]:
     """In the order in which their digests stand. Each is the same whatever the order of the controls."""
     choices = [[(words[0], value) for value in words[2:]] for words in (each.split(" ") for each in controls)]
@@ -44,18 +50,20 @@ class _Comparison:
     def __init__(self, old: LockedSweep, new: SweepRecord, record: PageRecord) -> None:
         self._old, self._new, self._record, self._sweep = old, new, record, new.baked.sweep
         self._line = self._sweep.ranges[0].control.line
+        is_renamed = _values(old.controls) == _values(new.controls) and _names(old.controls) != _names(new.controls)
+        self._has_same_settings = is_renamed or old.controls == new.controls
 
     def changes(self) -> Iterator[Change]:
         old, new = self._old, self._new
-        before = dict(zip(_settings(old.controls), old.settings.split(), strict=False))
+        controls = new.controls if self._has_same_settings else old.controls
+        before = dict(zip(_settings(controls), old.settings.split(), strict=False))
         rows = [(row, before.pop(key, None)) for key, row in zip(_settings(new.controls), new.rows, strict=True)]
         if added := [row for row, was in rows if was is None]:
             yield Change("new", self._line, f"the page has new figures at {self._at(added)}")
         if before:
             yield Change("gone", self._line, "these controls no longer have some of the recorded settings")
         known = [(row, *was.partition("/")[::2]) for row, was in rows if was]
-        if moved := [row for row, digest, _ in known if digest != row.digest]:
-            yield from self._moved(moved)
+        yield from self._moved([row for row, digest, _ in known if digest != row.digest])
         if moved := [row for row, _, check in known if abs(float(check or 0) - row.check) > row.slack]:
             line = next(iter(moved[0].chart_lines), self._line)
             yield Change("moved", line, f"this program's charts have changed at {self._at(moved)}")
@@ -65,22 +73,20 @@ class _Comparison:
         return settings if len(rows) == 1 else f"{len(rows):,} of {len(self._new.rows):,} settings: {settings}"
 
     def _moved(self, rows: list[Row]) -> Iterator[Change]:
-        """Which figures they are can be told only while the settings are the same."""
-        locked, now = set(self._old.figures.split()), self._new.figures
-        if self._old.controls != self._new.controls:
-            yield Change("moved", self._line, f"figures have moved at {self._at(rows)}")
-        elif not (figures := [figure for figure, digest in now.items() if digest not in locked]):
-            yield Change(
-                "gone", self._line, "the page no longer has some figures that were recorded for these controls"
-            )
-        else:
-            kind: Literal["new", "moved"] = (
-                "new" if len({*now.values()}) > len(locked) and locked <= {*now.values()} else "moved"
-            )
-            row = next((row for row in rows if row.at.setting != self._sweep.own), rows[0])
-            by_line = {_line_of(figure): figure for figure in reversed(figures)}
-            for line in sorted(by_line, key=lambda line: (not isinstance(by_line[line], Quote), line))[:_MOST_SHOWN]:
-                yield self._change(kind, by_line[line], rows, row)
+        """`rows` differ from the lock's. Which figures do can be told only while the settings are the same."""
+        if not self._has_same_settings:
+            yield from [Change("moved", self._line, f"figures have moved at {self._at(rows)}")] if rows else []
+            return
+        locked, now = Counter(self._old.figures.split()), Counter(self._new.figures.values())
+        figures = [figure for figure, digest in self._new.figures.items() if now[digest] > locked[digest]]
+        if not rows:  # so blocks have only been split or joined, and any quotes among them have traded values
+            figures, rows = [figure for figure in figures if isinstance(figure, Quote)], self._new.rows
+        elif not figures:
+            yield Change("gone", self._line, "the page no longer has some figures that were recorded at these settings")
+        row = next((row for row in rows if row.at.setting != self._sweep.own), rows[0])
+        by_line = {_line_of(figure): figure for figure in reversed(figures)}
+        for line in sorted(by_line, key=lambda line: (not isinstance(by_line[line], Quote), line))[:_MOST_SHOWN]:
+            yield self._change("moved" if locked - now else "new", by_line[line], rows, row)
 
     def _change(self, kind: Literal["new", "moved"], figure: Figure, rows: list[Row], row: Row) -> Change:
         at = f"at `{self._sweep.words(row.at.setting)}`"

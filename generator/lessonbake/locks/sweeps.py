@@ -40,7 +40,7 @@ class SweepRecord(Struct, frozen=True):
 
     def as_locked(self) -> LockedSweep:
         settings = (row.digest + (f"/{row.check:.7f}" if row.slack else "") for row in self.rows)
-        return LockedSweep(self.controls, " ".join(settings), " ".join(sorted({*self.figures.values()})))
+        return LockedSweep(self.controls, " ".join(settings), " ".join(sorted(self.figures.values())))
 
 
 _rows: WeakKeyDictionary[BakedSweep, list[Row]] = WeakKeyDictionary()  # a build asks for the lock and for the site
@@ -48,7 +48,14 @@ _rows: WeakKeyDictionary[BakedSweep, list[Row]] = WeakKeyDictionary()  # a build
 
 def sweep_record(page: Page, baked: BakedSweep, disguise: Callable[[str], str]) -> SweepRecord:
     if baked not in _rows:
-        _rows[baked] = [_row(page, baked, each) for each in baked.settings]
+        steady = (
+            each for each in baked.sweep.quotes if not is_volatile(each, baked.settings[0].baked.records, VERSION)
+        )
+        quotes = {
+            (quote_key(each.quote), each.is_inside and (each.run, each.block)): each.quote
+            for each in reversed([*steady])
+        }
+        _rows[baked] = [_row(page, baked, [*reversed(quotes.values())], each) for each in baked.settings]
     rows = _rows[baked]
     controls = [
         " ".join([disguise(each.control.name), "in", *(repr(value).replace(" ", "\\x20") for value in each.values)])
@@ -59,13 +66,14 @@ def sweep_record(page: Page, baked: BakedSweep, disguise: Callable[[str], str]) 
     return SweepRecord(baked, controls, rows, digests)
 
 
-def _row(page: Page, baked: BakedSweep, at: BakedSetting) -> Row:
+def _row(page: Page, baked: BakedSweep, quotes: list[Quote], at: BakedSetting) -> Row:
+    """`quotes` has each expression once. The digest has no name in it, so renaming a variable changes nothing."""
     sweep, there = baked.sweep, at.baked
-    quotes: dict[Figure, list[str]] = {}
-    for planned in sweep.quotes:
-        quote = planned.quote
-        if (quote in there.values or quote in at.false_claims) and not is_volatile(planned, there.records, VERSION):
-            quotes[quote] = [there.values.get(quote, "false")]
+    said: dict[Figure, list[str]] = {
+        quote: [there.values.get(quote, "false")]
+        for quote in quotes
+        if quote in there.values or quote in at.false_claims
+    }
     only_moving = replace(there, exhibits={place: there.exhibits[place] for place in sweep.places})
     programs = [program_record(page, position, only_moving, False, VERSION) for position in sweep.programs.values()]
     lines = [line for program in programs for line in _lines(program)]
@@ -76,16 +84,8 @@ def _row(page: Page, baked: BakedSweep, at: BakedSetting) -> Row:
     check, slack = columns.joint_check(
         [values for chart in charts for each in chart.series.values() for values in each.values()]
     )
-    said = sorted({(quote_key(quote), *value) for quote, value in quotes.items() if isinstance(quote, Quote)})
-    digest = _digest((said, [text for text, _ in lines]))
-    return Row(
-        at,
-        {**shown, **quotes},
-        digest,
-        check,
-        slack,
-        [chart.line for chart in charts],
-    )
+    digest = _digest((sorted(said.values()), [text for text, _ in lines]))
+    return Row(at, shown | said, digest, check, slack, [chart.line for chart in charts])
 
 
 def _lines(program: ProgramRecord) -> Iterator[tuple[str, int]]:

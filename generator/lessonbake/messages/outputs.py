@@ -92,6 +92,7 @@ class Chart:
     points: dict[str, Pairs] = field(default_factory=dict)
     alt: str | None = None
     caption: str | None = None
+    up_covers: tuple[float, ...] = ()  # values that the y axis takes in, besides those that are drawn
 
     @property
     def series(self) -> list[tuple[str, Pairs]]:
