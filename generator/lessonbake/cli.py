@@ -136,6 +136,7 @@ def build_command(project: Path, explain: bool) -> tuple[Outcome, str]:
 @click.option(
     "--browser", is_flag=True, help="Instead, compare with what Run gives in Chromium, and try the tasks there."
 )
+@click.option("--tasks", is_flag=True, help="Instead, change each solution a little, and warn where it still passes.")
 @_project_command
 def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
     """Run everything afresh, and show where the figures differ from the locks.
@@ -146,12 +147,14 @@ def check_command(project: Path, **given: Any) -> tuple[Outcome, str]:
 
     options = CheckOptions(**given)
     if options.fix and options.asks_another_question:
-        raise WrongCall("--fix goes with none of --seeds, --site and --browser. Run it by itself.")
+        raise WrongCall("--fix goes with none of --seeds, --site, --browser and --tasks. Run it by itself.")
     with progress_bar() as progress:
         outcome = check(project, options, progress)
     checked = f"Checked {count(outcome.pages, 'page')}"
     if outcome.errors or outcome.to_accept or options.seeds:
         return outcome, f"{checked}."
+    if options.tasks:
+        return outcome, f"{checked}, and tried {count(outcome.slips_tried, 'changed solution')}."
     if options.browser:
         return outcome, f"{checked}: the browser agrees with the build, in {count(outcome.tried_in_browser, 'trial')}."
     return (

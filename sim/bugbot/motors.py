@@ -29,6 +29,13 @@ class Motors:
         lag = MOTOR_LAG + MOTOR_LAG_SPREAD * chance.source("lag").normal()
         self._catch_up = TICK / (lag + TICK / 2)  # the share of the gap to the target that one tick closes
         self._targets = (0.0, 0.0, 0.0)
+        self._asked = 0.0  # the forward percentage of the last command
+        self._asked_in_all, self._draws_while_on = 0.0, 0
+
+    @property
+    def power(self) -> float:
+        """The forward percentage that was commanded, on average, while they were on."""
+        return self._asked_in_all / (self._draws_while_on or 1)
 
     @property
     def are_off(self) -> bool:
@@ -36,6 +43,7 @@ class Motors:
 
     def command(self, forward: float, right: float, spin: float, into_tick: float) -> None:
         """Take percentages from -100 to 100, `into_tick` seconds after the current tick began."""
+        self._asked = forward
         forward, right, spin = forward / 100.0, right / 100.0, spin / 100.0
         travel = sqrt(forward * forward + right * right)
         # A diagonal is no faster than top speed.
@@ -60,6 +68,9 @@ class Motors:
 
     def drain(self) -> float:
         """Pay for one draw interval, and return the share of full power that the battery can still supply."""
+        if not self.are_off:
+            self._asked_in_all += self._asked
+            self._draws_while_on += 1
         effort = sqrt(self.forward * self.forward + self.right * self.right + self.spin * self.spin)
         if effort < _STANDSTILL:  # the lag alone would never quite reach zero
             self.forward = self.right = self.spin = 0.0

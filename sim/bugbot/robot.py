@@ -26,6 +26,7 @@ class Robot:
         self.trail = Trail(time, tick, self.body.pose)
         self.visits = Visits(world.all("zone"))
         self.progress = Progress(world.line)
+        self.range_read_at = self.drove_on_range_at = 0.0  # the last reading, and the last that driving followed
         self._next_look = 0.0
         self.body.draw(tick)
         self.sensors.draw(tick)
@@ -33,6 +34,8 @@ class Robot:
 
     def run(self, from_tick: int, to_tick: int) -> None:
         body, sensors, trail = self.body, self.sensors, self.trail
+        if not body.motors.are_off:
+            self.drove_on_range_at = self.range_read_at
         for tick in range(from_tick + 1, to_tick + 1):
             if not tick % TICKS_PER_DRAW:
                 body.draw(tick)

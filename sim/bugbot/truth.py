@@ -26,6 +26,8 @@ def truth_of(run: Simulation, robot: Robot) -> dict[str, object]:
         "led": robot.lamp.colour,
         "speed": body.speed,
         "stopped": body.motors.are_off,
+        "power": body.motors.power,
+        "last_look": robot.drove_on_range_at,
         "collisions": body.contact.collisions,
         "ahead": run.world.solids.ray(nose_x, nose_y, *sin_cos(heading), float(LONGEST_RANGE)),
         "zones": visited,

@@ -10,7 +10,7 @@ import bugbot
 from bugbot import host
 
 # Changing the model changes this, and with it the figures in every robot lesson that anyone has written.
-DIGEST = "3823d544b830e8f5d26ea4f2dcd96079adc531dfd51101241e82212d6da311fe"
+DIGEST = "cb625892cbb07300568448f401c34962a82453247c60a00792952f68773823c6"
 MAT_DIGEST = "9ec6da1c10b6be08dc16cd608d4f6b7cd15e2490e3b460ba655bfe92f5e0c07b"  # of its runs on the open mat alone
 
 TRAJECTORY = Path(__file__).with_name("trajectory.py")

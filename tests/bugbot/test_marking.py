@@ -148,3 +148,17 @@ def test_a_model_fitted_on_one_seed_does_a_little_worse_on_the_next():
         connect()
         following.append(error(fit, turn_rates()))
     assert 1.2 < statistics.mean(following) / statistics.mean(same) < 3
+
+
+def test_power_is_the_speed_asked_for_and_a_look_counts_only_if_driving_follows():
+    host.start(0, "wall")
+    connect()
+    forward(85)
+    wait(1)
+    distance()
+    wait(0.5)
+    distance()
+    stop()
+    wait(1)
+    distance()
+    assert (host.truth()["power"], host.truth()["last_look"]) == (85, 1)

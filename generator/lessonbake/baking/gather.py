@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from lessonbake.baking.attempts import RunAll
 from lessonbake.baking.exhibits import Exhibit, arrange
 from lessonbake.baking.failures import problem_of
 from lessonbake.baking.plan import Plan, PlannedQuote, Run
-from lessonbake.baking.proofs import Proof, Prover, RunAll
+from lessonbake.baking.proofs import Proof, Prover
 from lessonbake.baking.quoted import Answerer, RunJobs
 from lessonbake.baking.written import Offered, offered_files
 from lessonbake.document.code import Control, Phrase, Place, Quote

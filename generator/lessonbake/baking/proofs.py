@@ -1,22 +1,18 @@
-"""Prove each task: on every seed its solution passes, and on some seed its starter does not."""
+"""Prove each task: on every seed its solution passes, and on some seed its starter and each wrong answer do not."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from msgspec import structs
-
+from lessonbake.baking.attempts import Attempt, RunAll, mark_all, run_of
 from lessonbake.baking.failures import calls, failure_problem
 from lessonbake.baking.plan import Run
-from lessonbake.document.code import Block
 from lessonbake.messages.job import Job, Marking
 from lessonbake.messages.results import Mark, NoValue, Result
 from lessonbake.problems import Problem
-from lessonbake.read.model import Page, Program, Task
+from lessonbake.read.model import Page, Task, WrongAnswer
 from lessonbake.read.values import MAX_SEED
 from lessonbake.running.marking import RECORDED
 from lessonbake.words.spelling import did_you_mean
-
-RunAll = Callable[[Sequence[tuple[Run, Job]]], list[Result]]
 
 
 @dataclass
@@ -37,34 +33,34 @@ class Prover:
 
     def prove(self, tasks: Sequence[tuple[Page, Task]]) -> dict[tuple[str, Task], Proof]:
         """By the page's path and the task."""
-        self._proofs = {(page.path, task): Proof(_run(page, task, "starter", task.seed).job()) for page, task in tasks}
-        for run, task, result in self._try("solution", tasks, slice(None)):
-            self._judge_solution(run, task, result)
-        for seeds in (slice(1), slice(1, None)):  # nearly every starter fails on the first
-            tasks = [(page, task) for page, task in tasks if self._proofs[page.path, task].is_sound]
-            tried = self._try("starter", tasks, seeds)
-            failed = {(run.page.path, task) for run, task, result in tried if not self._passes(run, task, result)}
-            tasks = [(page, task) for page, task in tasks if (page.path, task) not in failed]
+        self._proofs = {
+            (page.path, task): Proof(run_of(page, task, task.starter, "the starter", task.seed).job())
+            for page, task in tasks
+        }
+        self._try_solutions(tasks)
+        starters: list[Attempt] = []
+        wrong: dict[Attempt, WrongAnswer] = {}
         for page, task in tasks:
-            advice = "Leave the reader something to do, or assert more in the `mark` fence."
-            self._report(page, task, Problem(page.file, task.starter.fence, "this starter already passes", advice))
+            if (proof := self._proofs[page.path, task]).is_sound:
+                starters.append(Attempt(page, task, task.starter, "the starter", proof.solutions))
+                wrong |= {
+                    Attempt(page, task, each.block, "a wrong answer", proof.solutions): each for each in task.wrong
+                }
+        mark_all([*starters, *wrong], self._run_all)
+        for starter in starters:
+            self._judge_starter(starter)
+        self._problems += filter(None, (_wrong_answers_problem(*each) for each in wrong.items()))
         return self._proofs
 
-    def _try(self, role: str, tasks: Iterable[tuple[Page, Task]], which: slice) -> list[tuple[Run, Task, Result]]:
-        trials = []
-        for page, task in tasks:
-            for seed in [(task.seed + offset) % (MAX_SEED + 1) for offset in range(task.seeds)][which]:
-                run, solution = _run(page, task, role, seed), self._proofs[page.path, task].solutions.get(seed)
-                marking = Marking(task.mark.code, solution)
-                trials.append(
-                    (
-                        run,
-                        task,
-                        replace(run.job(), marking=marking, written_by="reader" if role == "starter" else "author"),
-                    )
-                )
-        results = self._run_all([(run, job) for run, _, job in trials]) if trials else []
-        return [(run, task, result) for (run, task, _), result in zip(trials, results, strict=True)]
+    def _try_solutions(self, tasks: Sequence[tuple[Page, Task]]) -> None:
+        runs = {
+            replace(run_of(page, task, task.solution, "the solution", seed), keep={*task.from_solution}): task
+            for page, task in tasks
+            for seed in ((task.seed + offset) % (MAX_SEED + 1) for offset in range(task.seeds))
+        }
+        trials = [(run, replace(run.job(), marking=Marking(task.mark.code, None))) for run, task in runs.items()]
+        for (run, task), result in zip(runs.items(), self._run_all(trials) if trials else [], strict=True):
+            self._judge_solution(run, task, result)
 
     def _report(self, page: Page, task: Task, problem: Problem) -> None:
         """One for each task: the same fault on another seed would only add noise."""
@@ -90,28 +86,46 @@ class Prover:
             proof.files |= result.reads.files
             proof.gaps |= result.blocks[-1].gaps
 
-    def _passes(self, run: Run, task: Task, result: Result) -> bool:
-        self._proofs[run.page.path, task].files |= result.reads.files
-        if result.mark and result.mark.outcome == "unmarked":
-            message = f"the marking code cannot mark the starter: {result.mark.feedback}"
-            advice = (
-                "Readers would get no feedback. Assert first what this line takes for granted, as in"
-                ' `assert program.answer is not None, "Work out the answer."`'
-            )
-            self._report(run.page, task, Problem(run.page.file, task.mark.fence + result.mark.line, message, advice))
-        return result.mark is not None and result.mark.outcome == "passed"
+    def _judge_starter(self, starter: Attempt) -> None:
+        page, task = starter.page, starter.task
+        self._proofs[page.path, task].files.update(*(result.reads.files for result in starter.results.values()))
+        if problem := unmarked_problem(starter, "the starter"):
+            self._report(page, task, problem)
+        elif not starter.marks:
+            advice = "Leave the reader something to do, or assert more in the `mark` fence."
+            self._report(page, task, Problem(page.file, task.starter.fence, "this starter already passes", advice))
 
 
-def _run(page: Page, task: Task, role: str, seed: int) -> Run:
-    own: Block = getattr(task, role)
-    before = () if task.after is None else page.programs[task.after].blocks
-    blocks = (
-        *(structs.replace(block, options=structs.replace(block.options, quiet=True)) for block in before),
-        structs.replace(own, options=structs.replace(own.options, input=task.input, quiet=True)),
+def unmarked_problem(attempt: Attempt, subject: str) -> Problem | None:
+    if not (mark := next((mark for mark in attempt.marks.values() if mark.outcome == "unmarked"), None)):
+        return None
+    advice = (
+        "Readers would get no feedback. Assert first what this line takes for granted, as in"
+        ' `assert program.answer is not None, "Work out the answer."`'
     )
-    program = Program(None, blocks, seed, task.timeout, task.world, task.browser, task.replay)
-    keep = {*task.from_solution} if role == "solution" else set()
-    return Run(page, program, blocks, f"the {role} of task `{task.id}` on seed {seed}", keep=keep)
+    message = f"the marking code cannot mark {subject}: {mark.feedback}"
+    return Problem(attempt.page.file, attempt.task.mark.fence + mark.line, message, advice)
+
+
+def _wrong_answers_problem(attempt: Attempt, wrong: WrongAnswer) -> Problem | None:
+    file, line = attempt.page.file, wrong.block.fence
+    if not attempt.marks:
+        advice = "Assert more in the `mark` fence, so that it fails, with a message that says what to change."
+        return Problem(file, line, "this wrong answer passes", advice, "wrong")
+    if problem := unmarked_problem(attempt, f"the wrong answer on line {line}"):
+        return problem
+    seed, mark = next(iter(attempt.marks.items()))
+    feedback = f"{mark.feedback} {mark.advice}".strip()
+    if _as_read(wrong.says) in _as_read(feedback):
+        return None
+    message = f'{_on_seed(attempt.task, seed)}this wrong answer fails, but is not told "{wrong.says}"'
+    advice = "Readers hear only of the first assertion that fails. Test for this mistake before it, or change `says=`."
+    return Problem(file, line, message, advice, "says=", (f"It is told: {feedback}",))
+
+
+def _as_read(words: str) -> str:
+    """Without backticks, which the line that opens a fence cannot hold."""
+    return " ".join(words.replace("`", "").casefold().split())
 
 
 def _on_seed(task: Task, seed: int) -> str:

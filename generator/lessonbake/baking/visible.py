@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from msgspec import Struct
 
+from lessonbake.baking.attempts import RunAll
 from lessonbake.baking.plan import Plan, PlannedQuote, Run
-from lessonbake.baking.proofs import RunAll
 from lessonbake.baking.volatile import is_volatile
 from lessonbake.in_browser.agreement import are_alike, figures_of
 from lessonbake.messages.job import BlockJob, Expression, Job

@@ -1,11 +1,13 @@
 """`lessonbake check`."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
 
+from lessonbake.baking.fairness import try_slips
 from lessonbake.baking.luck import judge_luck, trials_on_other_seeds
 from lessonbake.baking.typed import TypedNumber, rewritten, typed_numbers
 from lessonbake.locks import review
@@ -19,7 +21,7 @@ from lessonbake.workers.runner import Runner
 
 
 class CheckOptions(Struct, frozen=True):
-    """`seeds`, `deployed` and `browser` each ask another question, in place of the one about locks."""
+    """`seeds`, `deployed`, `browser` and `tasks` each ask another question, in place of the one about locks."""
 
     pages: Sequence[Path] = ()
     strict: bool = False
@@ -27,10 +29,11 @@ class CheckOptions(Struct, frozen=True):
     seeds: int | None = None
     deployed: Path | None = None
     browser: bool = False
+    tasks: bool = False
 
     @property
     def asks_another_question(self) -> bool:
-        return bool(self.seeds or self.deployed or self.browser)
+        return bool(self.seeds or self.deployed or self.browser or self.tasks)
 
 
 def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
@@ -45,6 +48,9 @@ def check(project: Path, options: CheckOptions, progress: Progress) -> Outcome:
         if options.seeds:
             results = pipeline.execute("Trying other seeds", trials_on_other_seeds(batch.plan, options.seeds))
             outcome.luck = judge_luck(batch.plan, results, options.seeds, batch.baked, runner.run, outcome.problems)
+        if options.tasks:
+            run_all = functools.partial(pipeline.execute, "Changing solutions")
+            outcome.slips_tried = try_slips(pages, batch.baked, run_all, outcome.problems)
         if options.browser and not outcome.errors:
             from lessonbake.commands.check_browser import check_in_browser
 

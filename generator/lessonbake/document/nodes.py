@@ -165,9 +165,10 @@ class ProgramCode(Titled["Inline"]):
 
 
 class TaskCode(Spanned):
-    role: str  # starter, solution or mark
+    role: str  # starter, solution, mark or wrong
     block: Block
     may_be_in_task: bool  # a container above could not be read
+    says: str = ""  # what the feedback on a wrong answer must hold
     task: int | None = None  # its position, which depends on the whole page
 
 

@@ -28,6 +28,7 @@ class Outcome:
     notes: list[Problem] = field(default_factory=list)  # the programs that readers cannot run, which is no fault
     lacking: dict[str, str] = field(default_factory=dict)  # the browser's files that could not be fetched, and why
     tried_in_browser: int = 0  # programs and tasks
+    slips_tried: int = 0  # small changes to solutions
 
     @property
     def errors(self) -> int:

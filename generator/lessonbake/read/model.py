@@ -41,6 +41,11 @@ class Program(Struct, frozen=True):
         return f"program `{self.name}`" if self.name else f"the program on line {self.blocks[0].fence}"
 
 
+class WrongAnswer(Struct, frozen=True):
+    block: Block
+    says: str  # words that its feedback must hold
+
+
 class Task(Struct, frozen=True):
     id: str
     title: str
@@ -48,6 +53,7 @@ class Task(Struct, frozen=True):
     starter: Block
     solution: Block
     mark: Block
+    wrong: tuple[WrongAnswer, ...]
     from_solution: frozenset[str]  # the `x` of each `solution.x` in the marking code
     after: int | None  # the program at whose end the reader starts
     input: str

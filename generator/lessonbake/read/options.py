@@ -45,7 +45,7 @@ _VALUED: Valued = {
     "label": values.label,
     **values.RUN_SETTINGS,
 }
-TASK_ROLES = ("starter", "solution", "mark")
+TASK_ROLES = ("starter", "solution", "mark", "wrong")
 _WORD = re.compile(
     r"""(?P<name>[^\s=,]+)
         (?:\s*=\s*(?:(?P<mark>["'])(?P<quoted>(?:\{\{.{0,2000}?\}\}|\\.|(?!(?P=mark)).)*+)(?P=mark)|(?P<bare>[^\s,]*)))?
@@ -54,7 +54,7 @@ _WORD = re.compile(
 )
 _RUNNING_FENCE = re.compile(
     r"^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)?(`{3,}|~{3,})"
-    rf"[ \t]*(?:{'|'.join(PYTHON)})(?:[ \t]+\S+)*?[ \t]+(?:run|solution|starter|mark)\b",
+    rf"[ \t]*(?:{'|'.join(PYTHON)})(?:[ \t]+\S+)*?[ \t]+(?:run|solution|starter|mark|wrong)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -70,11 +70,20 @@ def task_role(info: str) -> str | None:
     return next((word for word in words if word in TASK_ROLES), None) if language in PYTHON else None
 
 
+def wrong_answers_options(info: str) -> tuple[str, list[ProblemError]]:
+    """Its `says=`, and the problems."""
+    after_language = next(_WORD.finditer(info)).end()
+    found, errors = read_options(info[after_language:], {"wrong": ("wrong", True)}, {"says": str})
+    return found.get("says", ""), errors
+
+
 def read_info(info: str) -> tuple[BlockOptions | None, list[ProblemError]]:
     """The options that are right, or None for a fence that does not run; and the problems."""
     words = list(_WORD.finditer(info))
     names = [word["name"].lower() for word in words]
-    if role := task_role(info):
+    if (role := task_role(info)) == "wrong":
+        return None, wrong_answers_options(info)[1]
+    if role:
         advice = f"Write `python {role}` alone. A task's options go on its `::: task` line."
         extra = [word[0] for word in words[1:] if word[0].lower() != role]
         return None, [ProblemError(f"a `{role}` fence takes no options", advice, extra[0])] if extra else []
@@ -154,16 +163,21 @@ def _nearly_runs(names: list[str]) -> ProblemError | None:
     advice = "Start the fence with `python run`."
     if words[:1] == ["run"]:
         return ProblemError("`run` comes after the language", advice, "run")
-    if words[:1] == ["solution"]:
-        return ProblemError(
-            "`solution` comes after the language", "Start the fence with `python solution`.", "solution"
-        )
+    if words[:1] in (["solution"], ["wrong"]):
+        role = words[0]
+        return ProblemError(f"`{role}` comes after the language", f"Start the fence with `python {role}`.", role)
     if not words or words[0] not in PYTHON:
         return None
     for word in words[1:]:
-        if role := word if word in TASK_ROLES else nearest(word, TASK_ROLES, cutoff=0.8):
+        if (
+            meant := "wrong"
+            if word == "says"
+            else word
+            if word in TASK_ROLES
+            else nearest(word, TASK_ROLES, cutoff=0.8)
+        ):
             message = "this fence looks meant for a task, but would be published as plain code"
-            return ProblemError(message, f"Write `python {role}`.", word)
+            return ProblemError(message, f"Write `python {meant}`.", word)
         if word in ("run", "exec") or nearest(word, ["run"], cutoff=0.6):
             return ProblemError("this fence looks meant to run, but would not", advice, word)
         if word in _FLAGS or word in _VALUED:

@@ -1,4 +1,4 @@
-"""A page's `::: task` containers, each with its starter, solution and marking code."""
+"""A page's `::: task` containers, each with its starter, solution, marking code and wrong answers."""
 
 import ast
 from collections.abc import Iterable, Sequence
@@ -9,8 +9,8 @@ from lessonbake.document.nodes import Node, TaskCode, TaskSection
 from lessonbake.problems import Problem, ProblemError
 from lessonbake.read import values
 from lessonbake.read.excerpt import Excerpt
-from lessonbake.read.model import Program, Task
-from lessonbake.read.options import TASK_ROLES, Flags, Valued, read_options
+from lessonbake.read.model import Program, Task, WrongAnswer
+from lessonbake.read.options import Flags, Valued, read_options
 from lessonbake.read.settings import USUAL_TIMEOUT, PageSettings
 from lessonbake.running.assignments import parse
 from lessonbake.words.spelling import did_you_mean, listed
@@ -54,14 +54,14 @@ def read_tasks(
         task = _TaskReader(section, problems).read(parts, programs, settings)
         if task and len(problems) == found and settings.is_readable:
             section.task = len(tasks)
-            for part in parts.values():
+            for part in parts:
                 part.task = len(tasks)
             tasks.append(task)
     return tuple(tasks)
 
 
-def _gathered(nodes: Iterable[Node], problems: list[Problem]) -> list[tuple[TaskSection, dict[str, TaskCode]]]:
-    gathered: list[tuple[TaskSection, dict[str, TaskCode]]] = []
+def _gathered(nodes: Iterable[Node], problems: list[Problem]) -> list[tuple[TaskSection, list[TaskCode]]]:
+    gathered: list[tuple[TaskSection, list[TaskCode]]] = []
     for node in (node for node in nodes if isinstance(node, TaskSection | TaskCode)):
         file, line = node.span.file, node.span.line
         is_in_task = gathered and gathered[-1][0].span.start < node.span.start < gathered[-1][0].span.end
@@ -69,11 +69,10 @@ def _gathered(nodes: Iterable[Node], problems: list[Problem]) -> list[tuple[Task
             if is_in_task:
                 advice = "End the task above with a line of `:::`."
                 problems.append(Problem(file, line, "this task is inside another", advice, ":::"))
-            gathered.append((node, {}))
-        elif is_in_task and (first := gathered[-1][1].setdefault(node.role, node)) is not node:
-            message = f"this task already has a `{node.role}` fence, on line {first.span.line}"
-            problems.append(Problem(file, line, message, "Join the two.", node.role))
-        elif not (is_in_task or node.may_be_in_task):
+            gathered.append((node, []))
+        elif is_in_task:
+            gathered[-1][1].append(node)
+        elif not node.may_be_in_task:
             role = node.role
             advice = f"Put it between `::: task id=NAME` and `:::`; or remove `{role}`, and its code is published."
             problems.append(Problem(file, line, f"this `{role}` fence is not inside a task", advice, role))
@@ -87,8 +86,13 @@ class _TaskReader:
     def _report(self, error: ProblemError, line: int | None = None) -> None:
         self._problems.append(error.at(self._section.span.file, line or self._section.span.line))
 
-    def read(self, parts: dict[str, TaskCode], programs: Sequence[Program], settings: PageSettings) -> Task | None:
-        for role in (missing := [role for role in TASK_ROLES if role not in parts]):
+    def read(self, fences: list[TaskCode], programs: Sequence[Program], settings: PageSettings) -> Task | None:
+        parts: dict[str, TaskCode] = {}
+        for fence in fences:
+            if fence.role in _PURPOSES and (first := parts.setdefault(fence.role, fence)) is not fence:
+                message = f"this task already has a `{fence.role}` fence, on line {first.span.line}"
+                self._report(ProblemError(message, "Join the two.", fence.role), fence.span.line)
+        for role in (missing := [role for role in _PURPOSES if role not in parts]):
             advice = f"Add a `python {role}` fence, with {_PURPOSES[role]}."
             self._report(ProblemError(f"this task has no `{role}` fence", advice, "task"))
         if missing or (options := self._section.options) is None:
@@ -103,6 +107,7 @@ class _TaskReader:
             starter=parts["starter"].block,
             solution=parts["solution"].block,
             mark=parts["mark"].block,
+            wrong=tuple(WrongAnswer(fence.block, fence.says) for fence in fences if fence.role == "wrong"),
             from_solution=self._from_solution(parts["mark"].block),
             after=after,
             input=options.get("input", ""),

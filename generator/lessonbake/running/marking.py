@@ -1,11 +1,14 @@
 """Mark a reader's program, by running a task's marking code after it."""
 
+import ast
 import builtins
+import dis
+import itertools
 import pickle
 import traceback
 from collections.abc import Mapping
 from dataclasses import replace
-from types import FunctionType, SimpleNamespace
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any, TextIO
 
 from lessonbake.messages.results import Mark
@@ -91,8 +94,35 @@ def mark(
     except BaseException as error:
         if (name := errors.missing_name(error)) in variables and not source.frames_of(error):
             return replace(_mark_for(error, source, used), advice=f"Did you mean `program.{name}`?")
-        return _mark_for(error, source, used)
+        found = _mark_for(error, source, used)
+        if found.outcome != "crashed" and (name := _prints_for_return(code, used)):
+            feedback = f"`{name}` prints its answer, but gives nothing back. Use `return`, not `print`."
+            return Mark("failed", feedback, line=found.line)
+        return found
     return Mark("passed")
+
+
+def _prints_for_return(code: str, used: Mapping[str, object]) -> str | None:
+    """A function of the reader's that prints and never returns a value, though the marking code wants one."""
+    nodes = list(ast.walk(ast.parse(code)))
+    discarded = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    discarded |= {node.left for node in nodes if isinstance(node, ast.Compare) and ast.unparse(node).endswith(" None")}
+    called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call) and node not in discarded}
+    for name, value in used.items():
+        body = value.__code__ if isinstance(value, FunctionType) and f"program.{name}" in called else None
+        if body and "print" in body.co_names and not _gives_a_value(body):
+            return name
+    return None
+
+
+def _gives_a_value(code: CodeType) -> bool:
+    for before, step in itertools.pairwise(dis.get_instructions(code)):
+        is_none = (before.opname, before.argval) == ("LOAD_CONST", None) and not step.is_jump_target
+        if step.opname == "RETURN_VALUE" and not is_none:
+            return True
+        if step.opname == "YIELD_VALUE" or (step.opname == "RETURN_CONST" and step.argval is not None):
+            return True
+    return False
 
 
 def _mark_for(error: BaseException, source: ProgramFile, used: Mapping[str, object]) -> Mark:

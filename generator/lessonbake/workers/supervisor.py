@@ -31,6 +31,7 @@ from lessonbake.messages.results import (
     WrittenFile,
 )
 from lessonbake.messages.transcript import TO_DRAW_LESS, Transcript
+from lessonbake.running.marking import never_ended
 from lessonbake.workers import processes
 from lessonbake.workers.child import AtTrunksEnd, Orders, Touched, run_child
 from lessonbake.workers.files.places import TO_MAKE_ROOM
@@ -223,9 +224,9 @@ class Watch:
             blocks = (BlockResult((), frozenset(), {}),) * len(self._job.blocks)
             if isinstance(ending, Finished):
                 return Result(blocks, {}, None, transcript.reads, ending.mark)
-            return Result(
-                blocks, {}, None, transcript.reads if said_where else Reads(untracked="it was stopped"), Mark("failed")
-            )
+            failure = ending or self._unannounced_failure(status)
+            mark = never_ended(self._job.timeout) if failure.kind == "late" else Mark("crashed", failure.message)
+            return Result(blocks, {}, None, transcript.reads if said_where else Reads(untracked="it was stopped"), mark)
         if said_where or not ending:
             frames = said_where.frames if said_where else ()
             transcript.ending = replace(self._unannounced_failure(status), frames=frames, block=transcript.block)

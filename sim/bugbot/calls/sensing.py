@@ -45,12 +45,14 @@ def bumped() -> bool:
 def distance() -> int:
     """How many cm there are from the robot's nose to what is ahead, or 400 if there is nothing."""
     robot, run = robot_to_read("distance"), simulation.current
+    robot.range_read_at = run.time
     return robot.rangefinder.distance(robot.nose(run.into_tick), run.tick)
 
 
 def tof_grid() -> list[int]:
     """64 distances in cm, as 8 rows of 8. Row 0 looks up, rows 2 and 3 are level, and column 0 is on the left."""
     robot, run = robot_to_read("tof_grid"), simulation.current
+    robot.range_read_at = run.time
     return robot.rangefinder.grid(robot.nose(run.into_tick), run.tick)
 
 

@@ -16,7 +16,7 @@ from lessonbake.read.formats.markdown.inline import read_inline
 from lessonbake.read.formats.markdown.parser import lesson_markdown
 from lessonbake.read.formats.markdown.raw_html import HtmlReader
 from lessonbake.read.formats.markdown.tex import read_formula
-from lessonbake.read.options import read_info, task_role, value_at
+from lessonbake.read.options import read_info, task_role, value_at, wrong_answers_options
 from lessonbake.read.settings import PageSettings, SiteSettings, read_front_matter
 
 
@@ -180,7 +180,8 @@ class _Reader:
             return n.ProgramCode(span, caption or (), alt, fences.block_of(code, span.line, options), bool(errors))
         if role:
             block = fences.block_of(code, span.line, BlockOptions(code="show"))
-            return n.TaskCode(span, role, block, self._has_lost_container)
+            says = wrong_answers_options(token.info)[0] if role == "wrong" else ""
+            return n.TaskCode(span, role, block, self._has_lost_container, says)
         if token.info.strip() == "math":  # GitHub's other way to write `$$`
             bounds = self._whole.lines(span.line - 1, span.line + fences.count_lines(code))
             return read_formula(span, self._whole.part("\n" + code, *bounds), is_display=True)
