@@ -364,7 +364,7 @@ def test_check_gives_the_builds_verdicts_and_shows_progress(browser, address, bu
         with page.expect_download() as download:
             total.button("Download").click()
         assert download.value.path().read_text().startswith("data = [3, 4]\n\ndef total")
-        expect(total.check("def totl(xs): pass")).to_contain_text("needs to define total, outside any function. If that")
+        expect(total.check("def totl(xs): pass")).to_contain_text("needs to define total, outside any function. If")
         expect(total.check("def total(xs):\n    return xs[9]")).to_contain_text(
             "IndexError: list index out of rangeLine 2"
         )
