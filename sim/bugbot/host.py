@@ -5,7 +5,7 @@ Looking takes no simulated time and changes nothing.
 
 from bugbot import simulation
 from bugbot.built_in import BUILT_IN
-from bugbot.scene import scene_of
+from bugbot.scene import empty_scene, scene_of
 from bugbot.truth import truth_of
 from bugbot.world import described_by
 
@@ -33,6 +33,14 @@ def truth() -> dict[str, object] | None:
     return truth_of(run, run.robot) if run.robot else None
 
 
-def scene() -> dict[str, object] | None:
-    """All that a replay needs; None if the robot never moved and nothing was drawn."""
-    return scene_of(simulation.current)
+def scene(is_cut_short: bool = False) -> dict[str, object] | None:
+    """All that a replay needs; None if the robot never moved and nothing was drawn.
+
+    Of a run that is cut short, or has used up what `allow` gave, it is as much of the beginning as can be made out.
+    """
+    return scene_of(simulation.current, is_cut_short)
+
+
+def world_scene(seed: int, world: str) -> dict[str, object]:
+    """As `scene`, of the world that `start` would lay out, with no robot."""
+    return empty_scene(simulation.Simulation((seed, described_by(world))))

@@ -33,6 +33,7 @@ class Simulation:
         self.tick = 0
         self.into_tick = 0.0  # seconds since the tick began
         self._femtoseconds = 0
+        self.is_out_of_time = False
         self._reads = 0
         self._allowance, self._deadline = 0.0, float("inf")
 
@@ -68,6 +69,7 @@ class Simulation:
 
     def _pass(self, seconds: float) -> None:
         if self.time + seconds > self._deadline:
+            self.is_out_of_time = True
             raise TimeoutError(
                 f"The robot would be going for more than {self._allowance:g} seconds. Look for a loop that never ends."
             )

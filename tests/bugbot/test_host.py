@@ -120,3 +120,21 @@ def test_a_long_blinking_keeps_a_short_record_that_ends_in_the_right_colour():
     leds = host.scene()["leds"]
     assert 100 < len(leds) <= 400
     assert leds[-1] == (pytest.approx(251, abs=2), (255, 0, 199))
+
+
+def test_a_run_that_is_cut_short_is_drawn_only_while_it_can_be_made_out():
+    host.start(0, "wall")
+    connect()
+    drive(-100, 0, 0)
+    wait(2)
+    assert host.scene(is_cut_short=True) == host.scene()
+    wait(60)
+    led("red")
+    whole, beginning = host.scene(), host.scene(is_cut_short=True)
+    assert whole["path"][-1][2] < -500
+    assert (-100 <= beginning["path"][-1][2] < -95, beginning["leds"], beginning["is_beginning"]) == (True, [], True)
+    host.start(0, "wall")
+    connect()
+    drive(0, 0, 50)
+    wait(150)
+    assert host.scene(is_cut_short=True)["path"][-1][0] == 120

@@ -16,6 +16,7 @@ from lessonbake.read.formats.markdown.parser import github_markdown
 from lessonbake.read.model import Page
 from lessonbake.render.highlight import highlighted
 from lessonbake.render.links import relative_href
+from lessonbake.running import simulators
 
 
 def block_id(place: Place) -> str:
@@ -59,11 +60,19 @@ class BlockRenderer:
         if role == "starter":
             code = highlighted(task.starter.code, "python")
             after = "" if task.after is None else f' data-after="_p{task.after}"'
-            return f'<div class="block" id="_t{index}-0"{after}>\n<div class="code">{code}</div>\n</div>\n'
+            block = f'<div class="block" id="_t{index}-0"{after}>\n<div class="code">{code}</div>\n</div>\n'
+            return self._world(index) + block
         if role == "solution" and task.reveal:
             title, code = escape(self._say("A solution")), highlighted(task.solution.code, "python")
             return f'<details class="aside solution"><summary>{title}</summary>\n{code}</details>\n'
         return ""
+
+    def _world(self, index: int) -> str:
+        task, painter = self._page.tasks[index], self._painter_for(f"_world{index}-")
+        before = () if task.after is None else self._page.programs[task.after].blocks
+        code = "".join(block.code for block in (*before, task.starter, task.solution))
+        pictures = simulators.pictures(task.seed, task.world, code, is_at_start=not before) if task.replay else ()
+        return "".join(map(painter.as_html, pictures))
 
     def _code(self, place: Place) -> str:
         block = self._page.block_at(place)

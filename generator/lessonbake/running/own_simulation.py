@@ -55,6 +55,9 @@ class OwnSimulation:
         """It shows each as it is made."""
         return []
 
+    def replays_so_far(self) -> list[Output]:
+        return []
+
 
 current = OwnSimulation()
 

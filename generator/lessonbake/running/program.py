@@ -16,7 +16,7 @@ from typing import Protocol
 
 from lessonbake.messages.events import Answered, Asking, BlockEnded, Event, Finished
 from lessonbake.messages.job import PROGRAM_FILE, BlockJob, Job
-from lessonbake.messages.outputs import Traceback
+from lessonbake.messages.outputs import Output, Traceback
 from lessonbake.messages.results import Answer, BlockResult, Changes, Failure, Mark, NoValue
 from lessonbake.running import (
     answers,
@@ -117,6 +117,10 @@ class RunningProgram:
             mark = marking.mark(marked.code, solution, self._variables, happened, self._source)
         atexit._run_exitfuncs()
         self._host.report(Finished(kept, mark, frozenset(records), self._gallery.saved))
+
+    def replays_so_far(self) -> list[Output]:
+        """Of the block that is running, in case it never ends."""
+        return [output for each in self._simulations for output in each.replays_so_far()]
 
     def _prepare_process(self) -> None:
         sys.argv = [PROGRAM_FILE]

@@ -47,6 +47,9 @@ class Simulation(Protocol):
     def new_outputs(self, with_replay: bool) -> list[Output]:
         """A chart or a replay, if the last block added to them."""
 
+    def replays_so_far(self) -> list[Output]:
+        """What to show if the block is stopped now; nothing if the last answer will do. It may be asked at any step."""
+
 
 class Simulator(Protocol):
     name: str  # of what a seed chooses, as in "Another robot"
@@ -55,6 +58,9 @@ class Simulator(Protocol):
 
     def start(self, seed: int, world: str) -> Simulation:
         """`world` is one of `worlds`, or from `read_world`, or empty for its usual one."""
+
+    def picture(self, seed: int, world: str, is_at_start: bool) -> Output | None:
+        """Of that world, for a task to show before it has run. Unless `is_at_start`, a program has run in it."""
 
     def read_world(self, file: str, text: str, problems: "list[Problem]") -> str | None:
         """An author's YAML as a text for `start`; or None, with the reasons added to `problems`."""
@@ -90,6 +96,12 @@ def starting_code(seed: int, world: str, code: str, helpers: str) -> list[str]:
     if world.startswith(own_simulation.OWN_WORLD) or re.search(r"\blessonbake\b.*\bsimulation\b", code + helpers):
         cells.append(f"import lessonbake.simulation\nlessonbake.simulation.start({seed}, {world!r})")
     return cells
+
+
+def pictures(seed: int, world: str, code: str, is_at_start: bool) -> list[Output]:
+    """Of the worlds of the simulators that this code uses."""
+    used = (each for each in installed() if each.package in code)
+    return [picture for each in used if (picture := each.picture(seed, _for_plug_ins(world), is_at_start))]
 
 
 def _for_plug_ins(world: str) -> str:

@@ -30,6 +30,10 @@ class _Robot:
         host.start(seed, world or host.WORLDS[0])
         return _Drive()
 
+    def picture(self, seed: int, world: str, is_at_start: bool) -> Output | None:
+        scene = host.world_scene(seed, world or host.WORLDS[0])
+        return MatReplay({**scene, "path": [(0.0, 0.0, 0.0, 0.0)] * is_at_start}) if scene["world"] else None
+
     def read_world(self, file: str, text: str, problems: "list[Problem]") -> str | None:
         from lessonbake_simulators.robot.worlds import read_world  # which most sites, and all browsers, need not load
 
@@ -48,6 +52,7 @@ class _Drive:
     def __init__(self) -> None:
         self._points_charted = 0
         self._scene: Scene | None = None
+        self._has_beginning = False  # which later scenes would only draw more coarsely
         self.records: Mapping[str, Callable[[], object]] = {
             "plots": lambda: {name: [value for _, value in points] for name, points in host.plots().items()},
             "robot": lambda: SimpleNamespace(**truth) if (truth := host.truth()) else _NO_ROBOT,
@@ -68,6 +73,13 @@ class _Drive:
             outputs.append(MatReplay(scene))
         self._points_charted, self._scene = points, scene
         return outputs
+
+    def replays_so_far(self) -> list[Output]:
+        scene = None if self._has_beginning else host.scene(is_cut_short=True)
+        if not scene or scene == self._scene:
+            return []
+        self._has_beginning = "is_beginning" in scene
+        return [MatReplay(scene)]
 
 
 simulator: Simulator = _Robot()

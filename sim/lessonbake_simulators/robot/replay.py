@@ -114,9 +114,10 @@ def as_html(scene: Scene, prefix: str, alt: str | None = None) -> str:
         view = _Map(scene)
         places = _key_frames([point[:3] for point in path], view.pixel / 2, _MOST_PLACES)
         drawing = _mat(scene, view, places, prefix)
-    readout = f"<span>{path[-1][0]:.1f} s · {_degrees(path[-1][3])}°</span>" if path else ""
+    readout = f"<span>{path[-1][0]:.1f} s · {_degrees(path[-1][3])}°</span>" if len(path) > 1 else ""
+    partial = " data-beginning" * ("is_beginning" in scene)
     return (
-        f'<div class="replay"{_timings(scene, places)}><svg role="img"'
+        f'<div class="replay"{_timings(scene, places)}{partial}><svg role="img"'
         f' aria-label="{escape(alt or describe(scene))}" {drawing}</svg>{readout}</div>'
     )
 
@@ -124,7 +125,9 @@ def as_html(scene: Scene, prefix: str, alt: str | None = None) -> str:
 def describe(scene: Scene) -> str:
     """A text alternative that says what the robot did, and what else is on the mat."""
     sentences = []
-    if path := scene["path"]:
+    if len(path := scene["path"]) == 1:
+        sentences.append(f"The robot is at {_place(path[0][1:3])}, facing {_degrees(path[0][3])}°.")
+    elif path:
         time, x, y, heading = path[-1]
         if not _is_still(scene):
             travelled = math.fsum(math.dist(a[1:3], b[1:3]) for a, b in itertools.pairwise(path))
