@@ -12,6 +12,7 @@ STAGES = [
         "layout",
         "strings",
         "problems",
+        "windows",
         "signatures",
         "words",
         "messages",

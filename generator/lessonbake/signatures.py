@@ -1,7 +1,11 @@
 """Tell that a file has not been touched, without reading it."""
 
 import os
+import sys
 import time
+
+if sys.platform == "win32":
+    from lessonbake.windows import changed_ns
 
 Signature = tuple[int, int, int, int, int] | None
 
@@ -12,9 +16,12 @@ def signature(path: str, follow_links: bool = False) -> Signature:
     """None if it is not there. It holds the time of the last change, which nobody can set back as they can mtime."""
     try:
         status = os.stat(path, follow_symlinks=follow_links)
+        changed = status.st_ctime_ns
+        if sys.platform == "win32":
+            changed = changed_ns(path, follow_links)
     except OSError:
         return None
-    return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns, changed
 
 
 def settled_signature(path: str) -> Signature:
