@@ -21,7 +21,6 @@ Choice = bool | int | float | str
 Kind = Literal["slider", "choice", "switch"]
 
 TO_HAVE_FEWER = "Offer fewer values, or raise `max_settings` in site.yaml. The build runs every setting."
-_SECONDS = 5
 _KEPT = ("values", "own")
 _LARGEST = 1e300
 _KINDS: dict[type, Kind] = {int: "slider", float: "slider", str: "choice", bool: "switch"}
@@ -78,13 +77,13 @@ class RangeFinder:
         self._own_line = blocks[self._block].lines[self._assignment.line - 1]
         listing = _LISTING.format(values=_lazily(control.values), most=most)
         codes = BlockJob(listing), BlockJob(f"from math import *\nown = ({self._own_code}\n)\n")
-        self.job = Job(codes, page.folder, 0, _SECONDS, "", "en", Wanted(frozenset(_KEPT)))
+        self.job = Job(codes, page.folder, 0, page.settings.timeout, "", "en", Wanted(frozenset(_KEPT)))
 
     def range_from(self, result: Result) -> Range:
         """Raises ProblemError."""
         name = self.control.name
         if (failure := result.failure) and failure.block == 0:
-            reason = f"it takes more than {_SECONDS} s" if failure.kind == "late" else failure.message
+            reason = f"it takes more than {self.job.timeout:g} s" if failure.kind == "late" else failure.message
             advice = "They can use only Python's builtins and `math`, as in `[n / 10 for n in range(11)]`."
             raise ProblemError(f"the values of `{name}` cannot be worked out: {reason}", advice, self.control.values)
         if failure:

@@ -23,6 +23,7 @@ _SCRIPT_FILE = Path(__file__).with_name("live.js")
 _SCRIPT, _EVENTS = "/_preview/live.js", "/_preview/events"
 # Any other name means that a stranger's domain has been pointed at this machine, so that their page can read ours.
 _OWN_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?", re.IGNORECASE)
+_TYPES = mimetypes.MimeTypes()  # Python's own. The machine's can be wrong: Windows may call a script plain text.
 _SECONDS_BETWEEN_PINGS = 15
 _NO_PAGE = b"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="color-scheme" content="light dark"><title>No page</title></head>
@@ -100,7 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
                 with self.server.news:
                     self.server.sent.setdefault(str(file), signature(str(file)))
             self._start(
-                HTTPStatus.OK, mimetypes.guess_type(file)[0] or "application/octet-stream", parts[0] == "_figures"
+                HTTPStatus.OK,
+                _TYPES.guess_type(file, strict=False)[0] or "application/octet-stream",
+                parts[0] == "_figures",
             )
             with file.open("rb") as source:
                 shutil.copyfileobj(source, self.wfile)
