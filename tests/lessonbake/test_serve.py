@@ -263,9 +263,9 @@ def test_its_own_log_starts_no_build(project, redirect):
 def test_a_script_is_served_as_one_whatever_the_machine_calls_it(project, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import mimetypes\nmimetypes.add_type('text/plain', '.js')\n")
     project.environment["PYTHONPATH"] = str(tmp_path)
-    project.write({"index.md": "[Home](own.js)", "own.js": ""})
+    project.write({"index.md": "[A script](own.js)", "own.js": ""})
     with serving(project) as preview:
-        assert preview.comes_to_show("Home")
+        assert preview.comes_to_show("A script")
         with closing(http.client.HTTPConnection("127.0.0.1", preview.port, timeout=30)) as connection:
             connection.request("GET", "/own.js")
             assert connection.getresponse().headers["Content-Type"].endswith("/javascript")
