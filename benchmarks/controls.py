@@ -8,6 +8,7 @@ Usage: python benchmarks/controls.py [--rounds N] [--guides]
 import argparse
 import functools
 import http.server
+import os
 import re
 import resource
 import shutil
@@ -45,6 +46,7 @@ STEP = """slider => new Promise(done => {
   slider.stepUp();
   slider.dispatchEvent(new Event("input", {bubbles: true}));
 })"""
+HAS_CAUGHT_UP = """([row, before]) => row.querySelector("b").textContent !== before"""
 SHOWN = """() => {
   const page = document.querySelector("main").cloneNode(true);
   for (const claim of page.querySelectorAll(".claim")) claim.append(claim.matches(".false") ? "⟦False⟧" : "⟦True⟧");
@@ -137,6 +139,12 @@ def plainly(text: str, line: int, name: str, code: str) -> str:
     return "".join(parts)
 
 
+def difference(shown: list[str], plain: list[str]) -> str:
+    ours, theirs = " ".join(shown), " ".join(plain)
+    start = max(0, len(os.path.commonprefix([ours, theirs])) - 40)
+    return "" if ours == theirs else f"{ours[start:][:120]!r}, against {theirs[start:][:120]!r}"
+
+
 def compare(browser: Browser, project: Path, address: str) -> bool:
     plain, differing, count = project / "plain", [], 0
     shutil.copytree(CONTENT, plain / "content", ignore=shutil.ignore_patterns("*.lock"))
@@ -144,23 +152,25 @@ def compare(browser: Browser, project: Path, address: str) -> bool:
     with served(plain / "site") as plain_address:
         for path in PAGES:
             text = (CONTENT / path).read_text()
-            for program in read_page(path, text, SiteSettings()).programs:
+            for index, program in enumerate(read_page(path, text, SiteSettings()).programs):
                 for control in program.controls:
                     block, assignment = assignment_of(control.name, program.blocks, "")
                     line = program.blocks[block].lines[assignment.line - 1]
                     page.goto(address + address_of(path))
                     row = page.locator(f'.control[data-key="{control.name}"]')
+                    row.locator("input").focus()
+                    row.get_by_role("status").wait_for(state="attached")
                     for position in range(int(row.locator("input").get_attribute("max") or 0) + 1):
+                        before = row.locator("b").text_content()
                         row.locator("input").fill(str(position))
-                        page.wait_for_timeout(100)
-                        page.wait_for_selector(".controls[aria-busy]", state="detached")
-                        code = page.evaluate("row => row.querySelector('b').textContent", row.element_handle())
+                        page.wait_for_function(HAS_CAUGHT_UP, arg=[row.element_handle(), before])
+                        code = page.locator(f"#_p{index}-{block} .chosen").text_content() or ""
                         (plain / "content" / path).write_text(plainly(text, line, control.name, code))
                         build(plain)
                         other.goto(plain_address + address_of(path) + f"?{(count := count + 1)}")
-                        other.wait_for_timeout(100)
-                        if page.evaluate(SHOWN) != other.evaluate(SHOWN):
-                            differing.append(f"{path}: {control.name} = {code}")
+                        other.wait_for_function("!document.querySelector('.replay:not(:has(button))')")
+                        if words := difference(page.evaluate(SHOWN), other.evaluate(SHOWN)):
+                            differing.append(f"{path}: {control.name} = {code}: {words}")
             (plain / "content" / path).write_text(text)
     print(f"{count - len(differing)} of {count} settings equal a plain build.", *differing, sep="\n")
     return not differing

@@ -39,7 +39,8 @@ function addButtons() {
   for (const replay of all(".replay:not(.rich *)")) import("./replay.js").then((module) => module.enliven(replay, say));
   for (const controls of all(".controls:not(.rich *)")) {
     controls.removeAttribute("disabled");
-    const touch = () => loadControls().then((module) => module.follow(controls));
+    const showAsText = () => controls.setAttribute("disabled", "");
+    const touch = () => loadControls().then((module) => module.follow(controls), showAsText);
     for (const type of ["pointerdown", "focusin", "input"]) controls.addEventListener(type, touch);
     const asked = new URLSearchParams(location.search);
     if (all(".control", controls).some(({ dataset }) => asked.has(`${dataset.key}`))) touch();

@@ -106,11 +106,11 @@ class Runner:
         tasks = [self._take_under_way(job) for job in jobs]
         if jobs:
             self.abandon()
-        failed: set[str] = set()
+        failed: dict[str, int] = {}
         # The slow kinds first, so that the cores end together. A program's settings follow it, to share its trunk.
         trunks = [job.trunk.program if job.trunk else "" for job in jobs]
         for index in sorted(range(len(jobs)), key=lambda index: (-len(needs[index]), needs[index], trunks[index])):
-            tasks[index] = tasks[index] or self._submit(jobs[index], needs[index], failed)
+            tasks[index] = tasks[index] or self._submit(jobs[index], needs[index], index, failed)
         waiting = {index: task for index, task in enumerate(tasks) if task}
         news = self._news = queue.SimpleQueue()
         for index, task in waiting.items():
@@ -160,19 +160,19 @@ class Runner:
             self._under_way.remove(task)
         return task
 
-    def _submit(self, job: Job, libraries: Libraries, failed: set[str]) -> _Task:
+    def _submit(self, job: Job, libraries: Libraries, index: int, failed: dict[str, int]) -> _Task:
         task = _Task(job)
-        task.future = self._threads.submit(self._run_unless_vain, task, libraries, failed)
+        task.future = self._threads.submit(self._run_unless_vain, task, libraries, index, failed)
         return task
 
-    def _run_unless_vain(self, task: _Task, libraries: Libraries, failed: set[str]) -> Result:
-        """Once a program has `failed`, its later settings are not tried: each might run to the time limit."""
+    def _run_unless_vain(self, task: _Task, libraries: Libraries, index: int, failed: dict[str, int]) -> Result:
+        """Once a program has `failed` at an index, its later settings are not tried: each might run to the time limit."""
         trunk = task.job.trunk
-        if trunk and not task.job.wanted.trunk and trunk.program in failed:
+        if trunk and not task.job.wanted.trunk and failed.get(trunk.program, index) < index:
             return _never_ran("was not started, because the program fails at another setting")
         result = self._run_one(task, libraries)
         if trunk and result.failure:
-            failed.add(trunk.program)
+            failed.setdefault(trunk.program, index)
         return result
 
     def _start(self, libraries: Libraries) -> _Worker:
