@@ -8,7 +8,6 @@ Usage: python benchmarks/controls.py [--rounds N] [--guides]
 import argparse
 import functools
 import http.server
-import os
 import re
 import resource
 import shutil
@@ -141,7 +140,7 @@ def plainly(text: str, line: int, name: str, code: str) -> str:
 
 def difference(shown: list[str], plain: list[str]) -> str:
     ours, theirs = " ".join(shown), " ".join(plain)
-    start = max(0, len(os.path.commonprefix([ours, theirs])) - 40)
+    start = next((max(0, at - 40) for at, pair in enumerate(zip(ours, theirs, strict=False)) if len({*pair}) > 1), 0)
     return "" if ours == theirs else f"{ours[start:][:120]!r}, against {theirs[start:][:120]!r}"
 
 

@@ -166,7 +166,7 @@ class Runner:
         return task
 
     def _run_unless_vain(self, task: _Task, libraries: Libraries, index: int, failed: dict[str, int]) -> Result:
-        """Once a program has `failed` at an index, its later settings are not tried: each might run to the time limit."""
+        """A program's settings after one that has `failed` are not tried: each might run to the time limit."""
         trunk = task.job.trunk
         if trunk and not task.job.wanted.trunk and failed.get(trunk.program, index) < index:
             return _never_ran("was not started, because the program fails at another setting")
