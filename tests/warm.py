@@ -135,7 +135,8 @@ def _load_for_commands(parents):
 
     subprocess.Popen = Popen
     for module in pkgutil.walk_packages(lessonbake.__path__, "lessonbake."):
-        importlib.import_module(module.name)
+        if module.name != "lessonbake.windows":  # which no other system can import
+            importlib.import_module(module.name)
     for name in ("num2words", "platformdirs"):  # which the stages import only when they need them
         importlib.import_module(name)
     importlib.import_module("pygments.lexers").get_lexer_by_name("python")  # which compiles its patterns
