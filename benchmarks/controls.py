@@ -159,7 +159,7 @@ def compare(browser: Browser, project: Path, address: str) -> bool:
                     row = page.locator(f'.control[data-key="{control.name}"]')
                     row.locator("input").focus()
                     row.get_by_role("status").wait_for(state="attached")
-                    for position in range(int(row.locator("input").get_attribute("max") or 0) + 1):
+                    for position in range(int(row.locator("input").get_attribute("max") or 0), -1, -1):
                         before = row.locator("b").text_content()
                         row.locator("input").fill(str(position))
                         page.wait_for_function(HAS_CAUGHT_UP, arg=[row.element_handle(), before])
