@@ -191,6 +191,8 @@ async function start() {
     jsglobals: {},
   };
   pyodide = /** @type {Pyodide} */ (await loadPyodide(options));
+  // WebKit ends a worker only when it next runs JavaScript. With a buffer to watch, an endless loop in Python does.
+  pyodide.setInterruptBuffer(new Int32Array(1));
   pyodide.setStdout({ write });
   pyodide.setStderr({ write });
   pyodide.FS.chdir("/");
