@@ -64,11 +64,14 @@ async function copy(block, pressed) {
 }
 
 /** @param {HTMLElement} block */
-function download(block) {
+async function download(block) {
   const blocks = [block.dataset.after, programOf(block)].flatMap((program) => all(`.block[id^="${program}-"]`));
   const codes = blocks.map(codeOf).filter(Boolean);
-  const href = URL.createObjectURL(new Blob([codes.map((code) => `${code.trimEnd()}\n`).join("\n")]));
-  element("a", { href, download: "program.py" }).click();
+  // This may be the reader's only copy, so it is saved even if the site cannot be reached.
+  const text = await import("./run/program-file.js")
+    .then((module) => module.wrapped(programOf(block), codes))
+    .catch(() => [`# ${say("The set-up for this program could not be downloaded.")}`, ...codes].join("\n\n"));
+  element("a", { href: URL.createObjectURL(new Blob([text])), download: "program.py" }).click();
 }
 
 document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {

@@ -30,6 +30,7 @@ STAGES = [
         "locks",
         "for_browser",
         "render",
+        "outside",
         "publish",
         "cache",
         "preview",

@@ -16,14 +16,16 @@ from lessonbake.problems import Problem
 from lessonbake.read.model import Page
 from lessonbake.render import structured_data
 from lessonbake.render.body import BodyRenderer
-from lessonbake.render.links import Linked, Links
+from lessonbake.render.links import Linked, Links, relative_href
 from lessonbake.render.markdown import MarkdownWriter
 from lessonbake.render.navigation import around_page, from_home
-from lessonbake.render.notebook import notebook_of, notebook_path
+from lessonbake.render.notebook import NotebookWriter, notebook_path
 from lessonbake.render.outlines import Look, Outlines
 from lessonbake.render.page_data import PageData, page_data
 from lessonbake.render.passages import Passages, search_record
+from lessonbake.render.program_files import wrappings_of
 from lessonbake.render.shell import PageShell
+from lessonbake.render.taken_away import taken_away
 from lessonbake.render.views import Entry, Tag
 
 
@@ -67,7 +69,15 @@ def render_page(
         code = "".join(block.code for program in page.programs for block in program.blocks)
         read |= {f"{CONTENT}/{path}" for path in renderer.links.files if PurePath(path).name in code}
     needed = {path: site.content / path for path in sorted(renderer.links.files) if f"{CONTENT}/{path}" in read}
-    notebook = notebook_of(page, entry, needs_heading, markdown, needed)
+    programs, say = taken_away(page, baked, needed), site.settings.say
+    writer = NotebookWriter(page, programs, needed, bool(baked.written), say)
+    downloads = {
+        notebook_path(page): (notebook := writer.write(entry.title, needs_heading, markdown)),
+        notebook_path(page, "json"): (wrappings := wrappings_of(page, programs, needed, say)),
+    }
+    if wrappings:
+        address = relative_href(page.address, notebook_path(page, "json"))
+        body += str(Markup('<div id="_wrappings" hidden data-address="{}"></div>\n').format(address))
     context = {
         "heading": Markup(heading),
         "body": Markup(body + data.marker),
@@ -86,7 +96,7 @@ def render_page(
     html = shell.fill("home.html" if is_home else "page.html", entry, outlines, problems, context, settings.language)
     files = {f"{page.address}index.html": html.encode(errors="replace"), **renderer.blocks.pictures, **data.files}
     files |= baked.published_files | (sweeps.files if sweeps else {})
-    files |= receipt_for(page, baked, html) | ({notebook_path(page): notebook} if notebook else {})
+    files |= receipt_for(page, baked, html) | {path: data for path, data in downloads.items() if data}
     record = search_record(entry, settings.tags, passages.all)
     return Rendered(
         files, record, renderer.links.files, outlines.looked_at, outlines.is_provisional, problems, data.browser_files

@@ -22,7 +22,7 @@ FOLDER = "_theme"  # in the site
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the theme inside the package, and a checkout at its top.
-_DEFAULT = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
+DEFAULT_THEME = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
 _TYPES = "types/"  # of the scripts, which only the type checker reads
 # A comment that has its lines to itself, or a type within a line. The theme's own scripts have neither in a string.
 _COMMENT = re.compile(rb"\n *(?://.*|/\*\*(?s:.*?)\*/)|/\*\*.*?\*/ ?")
@@ -37,8 +37,10 @@ class Theme:
         """`compiled` is an earlier Theme's, and saves compiling the templates that have not changed."""
         self._compiled_before = compiled or {}
         self._own = (project / TEMPLATES).resolve()
-        sources = {name: _without_comments(path) for name, path in _files_in(_DEFAULT) if not name.startswith(_TYPES)}
-        if self._own != _DEFAULT:
+        sources = {
+            name: _without_comments(path) for name, path in _files_in(DEFAULT_THEME) if not name.startswith(_TYPES)
+        }
+        if self._own != DEFAULT_THEME:
             sources |= {name: path.read_bytes() for name, path in _files_in(self._own) if _may_be_used(self._own, path)}
         files = {f"{FOLDER}/{name}": data for name, data in sources.items() if not name.endswith(".html")}
         self.version = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
@@ -53,7 +55,7 @@ class Theme:
     def _engine(self) -> "Engine":
         from lessonbake.render.engine import engine_for  # a build with nothing to render need not load Jinja
 
-        engine = engine_for(self._own, _DEFAULT, self.templates)
+        engine = engine_for(self._own, DEFAULT_THEME, self.templates)
         engine.bytecode.by_key = {**self._compiled_before, **engine.bytecode.by_key}
         return engine
 
