@@ -17,7 +17,7 @@ def display(shown, raw=False):
 
 def run_notebook(path):
     after_each = []
-    events = SimpleNamespace(register=lambda _, call: after_each.append(call))
+    events = SimpleNamespace(register=lambda _, call: after_each.append(call), unregister=lambda *_: None)
     variables = {"__name__": "__main__", "get_ipython": lambda: shell}
     shell = SimpleNamespace(kernel=None, events=events, user_ns_hidden=dict(variables))
     sys.modules["IPython"] = SimpleNamespace(
