@@ -54,7 +54,7 @@ def drawings(markup, site=None):
     shapes = [re.findall(r' (?:d|points)="([^"]*)"', svg) for svg in svgs]
     sources = re.findall(r'<img class="picture[^"]*" src="([^"]+)"', markup)
     pictures = [(site / each).read_bytes() if site else base64.b64decode(each.partition(",")[2]) for each in sources]
-    return [*map(str, shapes), *pictures]
+    return [*map(str, shapes), *(re.sub(rb"<!--.*?-->", b"", each, flags=re.S) for each in pictures)]
 
 
 def is_within(wanted, found):

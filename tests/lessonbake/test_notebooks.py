@@ -58,7 +58,7 @@ def test_a_page_with_programs_links_to_a_notebook_of_what_it_shows(project):
         + run("1 / 0", "raises=ZeroDivisionError fold")
     )
     project.build(run("print('SECRET'[0])", "hide"), {"a/fit.md": page, "prose.md": "```python\n1\n```"})
-    assert sources(project, "a/fit") == [
+    assert [cell.source for cell in notebook(project, "a/fit").cells if "jupyter" not in cell.metadata] == [
         "# Fit -3",
         "n = -3",
         "So \\*a\\*  holds: ${(-3)}^2 = {9\\%}$.\n\n*Some code is left out here.*",

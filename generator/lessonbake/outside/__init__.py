@@ -5,6 +5,7 @@ Downloads outlive the site that made them, so these calls must keep working in l
 
 import ast
 import atexit
+import builtins
 import functools
 import os
 import re
@@ -25,6 +26,8 @@ def start(seed: int, world: str = "", *, language: str = "en", replay: bool = Tr
     """Begin a program, in a fresh simulation. `as_notebook` is its page's `notebook` setting."""
     global _as_notebook
     _as_notebook = as_notebook
+    if as_notebook:
+        vars(builtins)["display"] = display
     _simulations[:] = simulators.start_all(seed, world, "")
     own_simulation.current.shows_replay, screen.language = replay, language
     _gallery()
@@ -44,7 +47,6 @@ def run_cells(file: str, *, raises: Collection[str] = ()) -> None:
     This is for what a script cannot do: show each cell's last value, or go on after the errors that are named.
     """
     variables = sys._getframe(1).f_globals
-    variables.update({"display": display} if _as_notebook else {})
     above, *cells = re.split(r"(?m)^(?=# %%$)", Path(file).read_text(encoding="utf-8"))
     for cell in cells:
         try:

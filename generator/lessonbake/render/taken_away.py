@@ -6,6 +6,7 @@ The Python needs lessonbake only where the program itself does, since readers ma
 import functools
 import hashlib
 import importlib.metadata
+import posixpath
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -25,6 +26,9 @@ from lessonbake.running.imported import modules_in, package_of
 
 _LARGEST_CARRIED = 1_000_000
 _OURS = "lessonbake"
+_OUR_DISPLAY = re.compile(
+    r"""(?s)\bdisplay\(.*?,\s*(?:(?:format|alt|caption)\s*=|["'{])"""
+)  # Jupyter's takes none of those
 
 
 class TakenAway(Struct, frozen=True):
@@ -45,6 +49,8 @@ class TakenAway(Struct, frozen=True):
         job, lines = self.job, _seeding(self.job.seed, self.source, self.packages - {_OURS})
         if "__file__" in self.source:
             lines.append("import os; __file__ = os.path.abspath('program.py')")
+        if posixpath.join(job.folder, "matplotlibrc") in self.files:
+            lines.append("import matplotlib; matplotlib.rc_file('matplotlibrc', use_default_template=False)")
         if with_lessonbake:
             options = f", language={job.language!r}" * (job.language != "en")
             options += ", replay=False" * (not any(block.shows_replay for block in job.blocks))
@@ -71,7 +77,11 @@ def taken_away(page: Page, baked: BakedPage, files: Mapping[str, Path]) -> dict[
         sources += [files[path].read_text("utf-8-sig", "replace") for path in sorted(wanted) if path.endswith(".py")]
         modules = {module for source in sources for module in modules_in(source)}
         packages, ours = set(map(package_of, modules)) - own, {_OURS, *simulators.packages()}
-        is_ours = ours & {*packages, *map(package_of, modules_in(solution))} or "matplotlib.animation" in modules
+        is_ours = (
+            ours & {*packages, *map(package_of, modules_in(solution))}
+            or "matplotlib.animation" in modules
+            or (page.settings.notebook and any(map(_OUR_DISPLAY.search, sources)))
+        )
         packages = packages - ours - sys.stdlib_module_names | ({_OURS} if is_ours else set())
         is_whole = not any(block.hidden for block in job.blocks) and paths <= {f"{CONTENT}/{path}" for path in wanted}
         found[name] = TakenAway(name, job, "\n".join(sources), frozenset(packages), wanted, is_whole)

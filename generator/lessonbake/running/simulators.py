@@ -8,7 +8,6 @@ One that draws its own replay and has its worlds checked before any run plugs in
 import functools
 import importlib
 import pkgutil
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
@@ -65,9 +64,6 @@ class Simulator(Protocol):
     def read_world(self, file: str, text: str, problems: "list[Problem]") -> str | None:
         """An author's YAML as a text for `start`; or None, with the reasons added to `problems`."""
 
-    def starting_code(self, seed: int, world: str) -> str:
-        """What `start` does, as code for a notebook."""
-
     def advice_on(self, name: str) -> str:
         """For a program that uses this name without importing it, or that calls `sleep`; or nothing."""
 
@@ -88,14 +84,6 @@ def start_all(seed: int, world: str, folder: str) -> list[Simulation]:
     own = own_simulation.start(seed, world, folder)
     own.reserved.update(name for each in plugged_in for name in each.records)
     return [*plugged_in, own]
-
-
-def starting_code(seed: int, world: str, code: str, helpers: str) -> list[str]:
-    """Notebook cells that do what `start_all` does, for the simulators that this code or its helpers use."""
-    cells = [each.starting_code(seed, _for_plug_ins(world)) for each in installed() if each.package in code]
-    if world.startswith(own_simulation.OWN_WORLD) or re.search(r"\blessonbake\b.*\bsimulation\b", code + helpers):
-        cells.append(f"import lessonbake.simulation\nlessonbake.simulation.start({seed}, {world!r})")
-    return cells
 
 
 def pictures(seed: int, world: str, code: str, is_at_start: bool) -> list[Output]:

@@ -39,9 +39,6 @@ class _Robot:
 
         return read_world(file, text, problems)
 
-    def starting_code(self, seed: int, world: str) -> str:
-        return f"import bugbot.host\nbugbot.host.start({seed}, {world or host.WORLDS[0]!r})  # a fresh robot"
-
     def advice_on(self, name: str) -> str:
         if name == "sleep" and host.truth():
             return "The robot has its own clock, which `time.sleep` does not move. Use `wait` instead, as in `wait(1)`."
