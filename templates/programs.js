@@ -11,7 +11,7 @@ const loadControls = () => import("./run/controls.js");
 const button = (name, hidden = false) => element("button", { type: "button", name, hidden }, say(name));
 
 /** @param {BlockNode} block */
-const codeOf = (block) => block.readCode?.() ?? block.querySelector(".code code")?.textContent ?? "";
+const codeOf = (block) => block.readCode?.() ?? block.querySelector("pre code")?.textContent ?? "";
 
 /** @param {HTMLElement} block Whose id is "_", its program or task, "-" and its place there. */
 const programOf = (block) => block.id.split("-")[0];
@@ -59,7 +59,7 @@ async function copy(block, pressed) {
     pressed.textContent = say("Copied");
     setTimeout(() => pressed.replaceChildren(say("Copy")), 1500);
   } catch {
-    getSelection()?.selectAllChildren(one(".cm-content, code", block));
+    getSelection()?.selectAllChildren(one(".cm-content, pre code", block));
   }
 }
 
