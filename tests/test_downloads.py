@@ -14,7 +14,9 @@ from driver import run, task
 from reader import reading
 from sample import hosted
 
-BLOCKS = """all => all.filter(block => block.querySelector(':scope > .code')).map(block => [
+# As they were published, before any script has changed them.
+BLOCKS = """html => [...new DOMParser().parseFromString(html, 'text/html').querySelectorAll('.block')]
+  .filter(block => block.querySelector(':scope > .code')).map(block => [
     block.id.split('-')[0],
     [...block.querySelectorAll('.output:not(.traceback), th, td')].map(each => each.textContent).join(' '),
     block.innerHTML])"""
@@ -73,7 +75,7 @@ def test_every_notebook_and_program_of_ours_gives_its_pages_words_and_drawings(
     for name in sorted(names):
         address, folder = "" if name == "index" else f"{name}/", tmp_path / name.replace("/", "-")
         with reading(browser, course_address + address) as page:
-            blocks = page.locator(".block").evaluate_all(BLOCKS)
+            blocks = page.evaluate(BLOCKS, course.page(address).markup)
             files = {each: downloaded(page, each, folder / each) for each in dict.fromkeys(id for id, _, _ in blocks)}
 
         def published(program=None, blocks=blocks, address=address):
@@ -114,7 +116,7 @@ def test_programs_that_do_not_import_lessonbake_are_seeded_and_kept_apart_withou
     page += run("print(sum, helper.seen, random.random())", "continue=a")
     project.build(page, {"helper.py": "seen = []", "data.txt": "data"})
     with hosted(project) as address, reading(browser, address) as page:
-        printed = [block[1].split() for block in page.locator(".block").evaluate_all(BLOCKS)]
+        printed = [block[1].split() for block in page.evaluate(BLOCKS, project.page().markup)]
         file = downloaded(page, "_p0", tmp_path / "program")
         page.route("**/_notebooks/*", lambda route: route.abort())
         bare = downloaded(page, "_p1", tmp_path / "offline").read_text()
