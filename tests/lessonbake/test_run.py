@@ -222,7 +222,7 @@ def test_copy_and_download_give_the_readers_code(programs):
     assert programs.evaluate("navigator.clipboard.readText()") == "b = '<é>'\n"
     with programs.expect_download() as download:
         block.button("Download").click()
-    assert download.value.path().read_text("utf-8") == "a = 1\n\nb = '<é>'\n"
+    assert download.value.path().read_text("utf-8").endswith("\n\na = 1\n\nb = '<é>'\n")
 
 
 def test_output_streams_stop_ends_a_loop_and_nothing_is_downloaded_again(programs):

@@ -40,7 +40,7 @@ def _wrapping(program: TakenAway, files: Mapping[str, Path], say: Callable[[str]
     if program.files or in_cells:
         start.insert(0, "import os, sys; sys.argv[0] = os.path.abspath(__file__)")
     if start:
-        start[:0] = as_comments([say("This sets the program up as it was for the page.")])
+        notes.append(say("This sets the program up as it was for the page."))
     return {
         "notes": "\n".join(as_comments(notes)),
         "unpacks": bool(program.files),
