@@ -3,6 +3,12 @@ import { all, element, say } from "./dom.js";
 import { download, pageData } from "./downloads.js";
 import { proseOf } from "./prose.js";
 import { Sweep } from "./sweep.js";
+// What that imports, so that it is all fetched at once.
+import "../replay.js";
+import "./control.js";
+import "./settings.js";
+import "./steady.js";
+import "./values.js";
 
 /** @import { SweepData } from "../types/sweeps.js" */
 
@@ -10,8 +16,11 @@ import { Sweep } from "./sweep.js";
 const opened = new WeakMap();
 
 async function open() {
-  const index = download(all("#_sweeps")[0].dataset.page ?? "").then((blob) => blob.text());
-  const [data, text] = await Promise.all([pageData(), index]);
+  // `pageData` would wait for the styles before it began its download.
+  const [[index], ahead] = ["#_sweeps", "#_programs"].map((id) =>
+    all(id).map((each) => download(`${each.dataset.page}`)),
+  );
+  const [data, text] = await Promise.all([pageData(), index.then((blob) => blob.text()), ...ahead]);
   /** @type {SweepData[]} */
   const described = JSON.parse(text);
   const sweeps = described.map((each) => new Sweep(each, proseOf(data)));

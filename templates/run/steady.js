@@ -7,6 +7,7 @@ const MOST_BLANK = 0.4; // of the window's height
 /** @type {Set<HTMLElement>} */
 const padded = new Set();
 let width = innerWidth;
+let lastTop = 0; // a window scrolls by whole pixels, and what that leaves over must not add up
 
 addEventListener("resize", () => {
   if (innerWidth !== width) for (const node of padded) node.style.minHeight = "";
@@ -26,7 +27,8 @@ const putBack = (anchor, top) => scrollBy({ top: topOf(anchor) - top, behavior: 
  * @param {() => void} change
  */
 export function steadily(anchor, change) {
-  const top = topOf(anchor);
+  const top = Math.abs(topOf(anchor) - lastTop) <= 1 ? lastTop : topOf(anchor);
+  lastTop = top;
   const boxes = all(MAY_SHRINK).map((node) => ({ node, box: node.getBoundingClientRect() }));
   const inView = boxes.filter(({ box }) => box.height && box.bottom > 0 && box.top < innerHeight);
   for (const { node } of inView.filter(({ node }) => padded.delete(node))) node.style.minHeight = "";
