@@ -51,6 +51,7 @@ SHOWN = """() => {
   for (const claim of page.querySelectorAll(".claim")) claim.append(claim.matches(".false") ? "⟦False⟧" : "⟦True⟧");
   for (const own of page.querySelectorAll(".controls, .flag, .tools")) own.remove();
   for (const number of page.querySelectorAll("mn")) number.removeAttribute("class");
+  for (const formula of page.querySelectorAll("math")) formula.removeAttribute("tabindex");
   const drawn = [...page.querySelectorAll("svg, img, math, a.data")]
     .map(each => each.outerHTML.replace(/_chart(_p\\d+-\\d+-)?\\d+/g, ""));
   return [page.textContent.replace(/\\s+/g, " "), ...drawn];
