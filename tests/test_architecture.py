@@ -11,6 +11,7 @@ STAGES = [
     *(
         "layout",
         "strings",
+        "work_strings",
         "problems",
         "windows",
         "signatures",

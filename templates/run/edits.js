@@ -1,6 +1,9 @@
 // A reader's edits: saved at every change, and given back to their blocks however the page has changed since.
+
+import { newId } from "../work/store.js";
 import { element, one, say } from "./dom.js";
-import { recordOf, update } from "./saved.js";
+import { latest, update } from "./keeping.js";
+import { Resets } from "./resets.js";
 
 /** @import { Block } from "./block.js" */
 /** @import { Program } from "./program.js" */
@@ -15,8 +18,7 @@ export class Edits {
   #blocks;
   /** @type {Map<Block, SavedEdit | undefined>} Each block's edit, as this tab last stored it. */
   #saved = new Map();
-  /** @type {Map<Block, SavedEdit | undefined>} And the one that Reset took from it. */
-  #beforeReset = new Map();
+  resets = new Resets((block) => this.#editOf(block));
 
   /** @param {Block[]} blocks */
   constructor(blocks) {
@@ -43,7 +45,7 @@ export class Edits {
    * @param {Block} block
    * @returns {SavedEdit | undefined}
    */
-  #editOf(block, id = `${Date.now()} ${Math.random()}`) {
+  #editOf(block, id = newId()) {
     const inPreview = previewed() ? { previewed: previewed(), place: block.node.id } : {};
     return block.isEdited ? { id, ...this.#identity(block), code: block.code, ...inPreview } : undefined;
   }
@@ -55,42 +57,27 @@ export class Edits {
    */
   save(block) {
     const before = this.#saved.get(block);
-    const untouched = recordOf().edits.find(({ id, code }) => before && id === before.id && code === before.code);
+    const untouched = latest().edits.find(({ id, code }) => before && id === before.id && code === before.code);
     const edit = this.#editOf(block, untouched?.id);
-    const isStored = replace(untouched, edit);
-    if (isStored) this.#saved.set(block, edit);
-    return isStored || !edit;
-  }
-
-  /** @param {Block[]} blocks */
-  keepForUndo(blocks) {
-    for (const block of blocks) {
-      const edit = this.#editOf(block);
-      if (edit) edit.isReset = true;
-      replace(this.#beforeReset.get(block), edit);
-      this.#beforeReset.set(block, edit);
-    }
-  }
-
-  /** @param {Block} block */
-  codeBeforeReset(block) {
-    return this.#beforeReset.get(block)?.code;
+    this.#saved.set(block, edit);
+    return replace(untouched, edit) || !edit;
   }
 
   restore() {
     const known = this.#blocks.map((block) => ({ block, identity: this.#identity(block) }));
-    const latestFirst = recordOf().edits.reverse();
+    const latestFirst = latest().edits.toReversed();
+    const turn = Date.now();
     for (const edit of latestFirst) {
       // In the preview, the author has saved the page since. That wins, as if they had pressed Reset.
       if (!edit.isReset && previewed() && edit.previewed !== previewed())
-        replace(edit, Object.assign(edit, { isReset: true }));
+        replace(edit, Object.assign(edit, { isReset: true, turn }));
       const match = known
         .map((each) => ({ ...each, score: likeness(edit, each.identity) }))
         .sort((one, other) => other.score - one.score)
         .find(({ score }) => score >= ALIKE_ENOUGH);
       if (edit.isReset) {
         const block = match?.block ?? this.#blocks.find(({ node }) => node.id === edit.place);
-        if (block && !this.#beforeReset.has(block)) this.#beforeReset.set(block, edit);
+        if (block) this.resets.remember(edit, block);
       } else if (match) {
         this.#giveBack(edit, match.block, match.identity);
       } else {

@@ -76,7 +76,7 @@ export async function press(node, name, point) {
     Stop: () => page.running?.stop(),
     Edit: () => block.edit(point).then(() => page.python.warmUp()),
     Reset: () => program.reset(block),
-    "Undo reset": () => program.undoReset(),
+    "Undo reset": () => program.undoReset(block),
   };
   await actions[name]();
 }

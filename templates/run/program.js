@@ -111,12 +111,16 @@ export class Program {
   /** @param {Block} block */
   async reset(block) {
     if (this.page.running?.program === this) await this.page.running.stop();
-    const wasEdited = this.blocks.some((each) => each.isEdited);
-    if (wasEdited) this.page.edits.keepForUndo(this.blocks);
+    const edited = this.blocks.filter((each) => each.isEdited);
+    this.page.edits.resets.keep(this.blocks);
     for (const each of this.blocks) each.setCode(each.published);
     this.showPublished();
     this.sweep?.showValuesOf(this);
-    if (wasEdited) block.focusButton("Undo reset");
+    if (!edited.length) return;
+    this.#report(block, edited, say("Your edit was reset. Undo reset brings it back."), (places) =>
+      say("Reset took your edits from these blocks: {blocks} (of {count}). Undo reset brings them back.", places),
+    );
+    block.focusButton("Undo reset");
   }
 
   /** Once its code is as published. */
@@ -136,16 +140,32 @@ export class Program {
     this.showButtons();
   }
 
-  /** Whatever has been typed since is kept in its turn. */
-  undoReset() {
-    const codes = this.blocks.map((block) => this.page.edits.codeBeforeReset(block) ?? block.published);
-    this.page.edits.keepForUndo(this.blocks);
-    for (const [index, block] of this.blocks.entries()) block.setCode(codes[index]);
+  /** @param {Block} block */
+  undoReset(block) {
+    const restored = this.page.edits.resets.undo(this.blocks);
+    this.#report(block, restored, say("Your edit is back. Press Run to see what it does."), (places) =>
+      say("Your edits are back in these blocks: {blocks} (of {count}).", places),
+    );
     this.showButtons();
   }
 
+  /**
+   * Says what a button did: at each block that it touched, and at the button too, since they may be out of sight.
+   *
+   * @param {Block} pressed
+   * @param {Block[]} touched
+   * @param {string} ofOne
+   * @param {(places: { blocks: string, count: number }) => string} ofOthers
+   */
+  #report(pressed, touched, ofOne, ofOthers) {
+    for (const block of touched) block.showStatus(ofOne);
+    if (touched.every((block) => block === pressed)) return;
+    const blocks = touched.map((block) => this.blocks.indexOf(block) + 1).join(", ");
+    pressed.showStatus(ofOthers({ blocks, count: this.blocks.length }));
+  }
+
   showButtons() {
-    const canUndo = this.blocks.some((block) => this.page.edits.codeBeforeReset(block) !== undefined);
+    const canUndo = this.page.edits.resets.canUndo(this.blocks);
     const usesChance = this.#hasRun && (this.hasUsedChance || this.edit.codes.some((code) => code.includes("random")));
     for (const block of this.blocks) {
       block.showButton("Undo reset", canUndo);

@@ -1,8 +1,8 @@
 // One press of Run or Check, from asking Python to showing all that it says.
 import { element, say } from "./dom.js";
+import { keepPass } from "./keeping.js";
 import { differsPanel, doubtPanel, errorPanel, inputForm, markPanel } from "./panels.js";
 import { Interrupted } from "./python.js";
-import { showProgress, update } from "./saved.js";
 import { linkTo, watchOutputs } from "./whereabouts.js";
 
 /** @import { Block, Tone } from "./block.js" */
@@ -262,8 +262,8 @@ export class Run {
     this.#pressed.outputs.prepend(this.#panel);
     this.#lastStatus = [""];
     if (!task || marked.mark.outcome !== "passed") return;
-    update(({ passed }) => ({ passed: [...new Set([...passed, task.name])] }));
-    showProgress();
+    if (keepPass(task.name, this.#edit.codes[this.#pressed.index])) return;
+    this.#lastStatus = [say("This browser will not save your pass. Save your work to a file to keep it."), "bad"];
   }
 
   /** @param {number} index That of the block that is waiting. */

@@ -1,63 +1,70 @@
-// What a reader's browser keeps of each page: docs/browser.md gives the format.
+// Reads what a reader's browser keeps of each page, and shows it as ticks. docs/my-work.md gives the format.
+// Every page loads this. Whatever writes is in keeping.js and work/.
 import { all, element, one, say } from "./dom.js";
 
 /**
  * @typedef {{ name: string | null, original: string, program: number, twin: number }} BlockIdentity
- * @typedef {BlockIdentity & { id: string, code: string, isReset?: boolean, previewed?: string, place?: string }} SavedEdit
- * @typedef {{ version: number, edits: SavedEdit[], passed: string[], tasks: number, done?: number }} SavedPage
+ * @typedef {{ previewed?: string, place?: string }} InPreview
+ * @typedef {BlockIdentity & { id: string, code: string, isReset?: boolean, turn?: number } & InPreview} SavedEdit
+ * @typedef {object} SavedPage
+ * @property {number} version
+ * @property {SavedEdit[]} edits
+ * @property {string[]} passed
+ * @property {number} tasks
+ * @property {number} [done]
+ * @property {string} [title]
+ * @property {{ task: string, code: string }[]} [answers]
  */
 
-const VERSION = 1;
-const { root = ".", address: here = location.pathname } = document.documentElement.dataset;
+export const { root = ".", address: here = location.pathname, pages: pagesDigest } = document.documentElement.dataset;
+export const site = new URL(root, location.href);
 
 /** @param {string} address */
-const keyOf = (address) => `lessonbake ${new URL(root, location.href).pathname} ${address}`;
+export const keyOf = (address) => `lessonbake ${site.pathname} ${address}`;
+
+/** @param {"name" | "pages" | "rewritten"} note Something that is kept for the whole site. */
+export const keyOfNote = (note) => `lessonbake-${note} ${site.pathname}`;
 
 /** @returns {SavedPage} */
-const blank = () => ({ version: VERSION, edits: [], passed: [], tasks: 0 });
+export const blank = () => ({ version: 1, edits: [], passed: [], tasks: 0 });
 
 /**
  * Throws if storage is blocked, or holds something that this version must not overwrite.
  *
  * @param {string} address
  */
-function read(address) {
+export function read(address) {
   /** @type {SavedPage} */
   const record = JSON.parse(localStorage.getItem(keyOf(address)) ?? "null") ?? blank();
-  if (record.version !== VERSION || !record.edits.map || !record.passed.map) throw new RangeError();
+  if (record.version !== 1 || !record.edits.map || !record.passed.map) throw new RangeError();
   return record;
 }
 
-export function recordOf(address = here) {
+/**
+ * Undefined if it throws, as any use of storage may.
+ *
+ * @template T
+ * @param {() => T} action
+ */
+export function attempt(action) {
   try {
-    return read(address);
-  } catch {
-    return blank();
-  }
+    return action();
+  } catch {}
 }
 
-/**
- * Changes the record as it is now, since another tab may have. Says whether it was stored.
- *
- * @param {(record: SavedPage) => Partial<SavedPage>} changes
- */
-export function update(changes) {
-  try {
-    const record = read(here);
-    localStorage.setItem(keyOf(here), JSON.stringify({ ...record, ...changes(record) }));
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const recordOf = (address = here) => attempt(() => read(address)) ?? blank();
+
+/** @param {Parameters<typeof keyOfNote>[0]} note */
+export const noteOf = (note) => attempt(() => localStorage[keyOfNote(note)]);
+
+const rewritten = noteOf("rewritten");
 
 export function showProgress() {
+  // Work was cleared, loaded or moved since this page opened, so its editors may hold someone else's.
+  if (noteOf("rewritten") !== rewritten && all("#_programs").length) return location.reload();
   const [tasks, own] = [all("section.task"), recordOf()];
   const passed = tasks.filter((task) => own.passed.includes(task.id));
   for (const task of passed) one(".task-title", task).dataset.passed = `✓ ${say("Passed")}`;
-  if (own.passed.length && (own.tasks !== tasks.length || own.done !== passed.length)) {
-    update(() => ({ tasks: tasks.length, done: passed.length }));
-  }
   for (const link of all("[data-lesson]")) {
     const { done, tasks: total } = recordOf(link.dataset.lesson);
     link.querySelector(".progress")?.remove();
@@ -67,3 +74,13 @@ export function showProgress() {
     link.append(element("span", properties, done < total ? `${done}/${total}` : "✓"));
   }
 }
+
+addEventListener("storage", showProgress);
+addEventListener("pageshow", showProgress);
+
+// Since the reader was last here, the site's pages may have moved, or this one's tasks changed.
+const [{ passed, done, tasks }, ids] = [recordOf(), all("section.task").map(({ id }) => id)];
+const isMiscounted = passed.length && (tasks !== ids.length || done !== ids.filter((id) => passed.includes(id)).length);
+const mayHaveMoved =
+  noteOf("pages") !== pagesDigest && attempt(() => Object.keys(localStorage).join().includes(keyOf("")));
+if (pagesDigest && (isMiscounted || mayHaveMoved)) import("../work/moves.js").then((moves) => moves.catchUp());

@@ -88,6 +88,40 @@ def test_reset_can_be_undone_after_a_reload_and_after_more_typing(page):
         expect(block.code).to_have_text(code)
 
 
+def test_no_reset_loses_what_an_earlier_one_took_and_each_says_what_it_touched(page, project):
+    project.build(run("a = 1") + run("b = 2", "continue") + run("c = 3", "continue"))
+    page.reload()
+    first, last = Block(page, "p0-0"), Block(page, "p0-2")
+    first.edit("a = 10")
+    last.button("Reset").click()
+    expect(last.status).to_contain_text("from these blocks: 1 (of 3)")
+    expect(first.status).to_contain_text("Your edit was reset")
+    for code in ("c = 30", "c = 31", "c = 30"):
+        last.edit(code).button("Reset").click()
+        expect(last.status).to_contain_text("Your edit was reset")
+    page.reload()
+    for code in ("c = 30", "c = 31"):
+        last.button("Undo reset").click()
+        expect(last.code).to_have_text(code)
+        expect(first.node).not_to_contain_text("a = 10")
+    last.button("Undo reset").click()
+    expect(last.status).to_contain_text("back in these blocks: 1 (of 3)")
+    expect(first.code).to_have_text("a = 10")
+    expect(last.code).to_have_text("c = 31")
+    assert sorted(edit["code"].strip() for edit in json.loads(stored(page))["edits"]) == ["a = 10", "c = 30", "c = 31"]
+
+
+def test_reset_with_storage_full_leaves_the_stored_edit(page):
+    block = Block(page, "p0-0").edit("a = 10")
+    page.evaluate("window.storage = localStorage")
+    page.evaluate(FILL_STORAGE)
+    block.button("Reset").click()
+    expect(page.locator(".unsaved")).to_be_visible()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    expect(block.code).to_have_text("a = 10")
+
+
 def test_two_tabs_lose_nothing(page):
     other = page.context.new_page()
     other.goto(page.url)
@@ -154,4 +188,14 @@ def test_run_works_when_storage_is_blocked_and_when_it_is_full(page):
         expect(block.status).to_contain_text("will not save")
         expect(block.check()).to_contain_text("Passed")
         expect(block.printed).to_have_text(state)
+        expect(block.status).to_contain_text("will not save your pass")
+        with page.expect_download() as download:
+            page.locator(".unsaved").get_by_role("button", name="Save to a file").click()
+        saved = json.loads(download.value.path().read_bytes())["pages"][""]
+        assert (saved["passed"], saved["edits"][-1]["code"]) == (["t"], f"x = 1\nprint('{state}')\n")
     assert stored(page) is None
+
+    page.evaluate("localStorage.clear()")
+    Block(page, "p0-0").edit("a = 10")  # now that there is room, all that was refused is stored too
+    expect(page.locator(".unsaved")).to_have_count(0)
+    expect(page.locator(".task-title")).to_have_attribute("data-passed", "✓ Passed")

@@ -13,6 +13,7 @@ from lessonbake.publish.folder import SiteFolder, Stamp
 from lessonbake.read.model import Site
 from lessonbake.read.paths import check_publishable, is_dotfile
 from lessonbake.render.branding import Branding
+from lessonbake.render.my_work import Exercises
 from lessonbake.render.outlines import Look, Outline
 from lessonbake.render.site import PageFiles
 from lessonbake.render.theme import Theme
@@ -38,6 +39,8 @@ class BuiltPage(Struct, frozen=True):
     warnings: tuple[Problem, ...]
     has_drifted: bool
     browser_files: BrowserUse
+    exercises: Exercises | None  # if readers can run any of it
+    links_to_my_work: bool
 
     def is_current(self, site: Site, inputs: CurrentInputs, folder: SiteFolder, browser_files: BrowserFiles) -> bool:
         """Apart from what it says of other pages, which is known only once they are built."""
@@ -68,6 +71,10 @@ class Index(Struct, frozen=True):
     large_files: Digests = {}
     shared: tuple[str, ...] = ()  # the files that belong to no page
     compiled_templates: Mapping[str, bytes] = {}
+
+    @property
+    def has_my_work(self) -> bool:
+        return any(page.exercises for page in self.pages.values())
 
     def shared_holds(self, rendered: Mapping[str, BuiltPage], folder: SiteFolder) -> bool:
         """In the same context, and now that these pages have been rendered again."""

@@ -9,7 +9,7 @@ from lessonbake.baking.gather import BakedPage
 from lessonbake.baking.plan import Run
 from lessonbake.cache.pages import BuiltPage, Index, Sources, context_of
 from lessonbake.cache.results import Cache, key_of
-from lessonbake.for_browser.files import BrowserFiles
+from lessonbake.for_browser.files import RUNTIME, BrowserFiles
 from lessonbake.layout import CONTENT
 from lessonbake.locks.record import record_of
 from lessonbake.locks.review import drift_problems, lock_status
@@ -20,6 +20,7 @@ from lessonbake.publish.folder import SiteFolder, Stamp
 from lessonbake.read.lock_version import lock_path
 from lessonbake.read.model import Page
 from lessonbake.render.links import Linked
+from lessonbake.render.my_work import LIST_OF_PAGES, exercises_of, list_of_pages
 from lessonbake.render.outlines import Outline, outline_of
 from lessonbake.render.search import Shards
 from lessonbake.render.site import SiteRenderer, linked_files
@@ -52,6 +53,8 @@ class SiteUpdate:
         self._held: dict[str, _Unrendered] = {}  # waiting for other pages, and not to be had from the cache again
         self._reasons: dict[str, tuple[str, int, str]] = {}  # why each program ran, by its name in the site
         self.pages: dict[str, BuiltPage] = {}
+        self._has_exercises = False  # in the pages that this build has rendered
+        self._expect_my_work(before.has_my_work)
 
     def run(self) -> Index | None:
         """None if there is an error, and then the folder stays as it was. Raises OSError."""
@@ -61,8 +64,9 @@ class SiteUpdate:
         files = {path: page.files for path, page in pages.items()}
         linked = linked_files(self._site, self._renderer.branding, files, outcome.problems)
         shared = self._place_shared(linked, is_same_context=self._before.context == context)
+        listed = self._place_list_of_pages()
         for_browsers = self._browser_files.files({part for page in pages.values() for part in page.browser_files.held})
-        outcome.problems += self._renderer.clashes([*shared, *for_browsers], files.values(), linked)
+        outcome.problems += self._renderer.clashes([*shared, *listed, *for_browsers], files.values(), linked)
         if outcome.errors:
             return None
         outcome.to_accept = [f"{CONTENT}/{path}" for path, page in pages.items() if page.has_drifted]
@@ -70,7 +74,8 @@ class SiteUpdate:
         outcome.lacking = self._browser_files.lacking
         for path, source in for_browsers.items():
             self._folder.put(path, source)
-        placed = self._commit({*shared, *for_browsers, *(path for own in files.values() for path in own.made)}, linked)
+        made = (path for own in files.values() for path in own.made)
+        placed = self._commit({*shared, *listed, *for_browsers, *made}, linked)
         return Index(context, pages, placed, self._cache.inputs.large_files, shared, self._theme.compiled)
 
     def _make_pages(self, earlier: dict[str, BuiltPage]) -> None:
@@ -82,13 +87,22 @@ class SiteUpdate:
         # A lesson's navigation names its neighbours, so they are best in the same batch.
         in_order = dict.fromkeys([*filter(None, [self._renderer.home]), *site.lessons, *site.pages])
         self._make([path for path in in_order if path not in self.pages])
-        self._make([path for path, page in self.pages.items() if not page.agrees_with(self._outlines)])
+        self._expect_my_work(any(page.exercises for page in self.pages.values()))
+        self._make([path for path, page in self.pages.items() if not self._agrees(page)])
         programs = {name for page in self.pages.values() for name in page.sources.programs}
         outcome.pages, outcome.reasons = len(site.pages), list(self._reasons.values())
         outcome.programs_run, outcome.programs_cached = len(self._reasons), len(programs - self._reasons.keys())
         outcome.problems += [problem for path in site.pages for problem in self.pages[path].warnings]
         outcome.problems += [problem for problems in self._render_problems.values() for problem in problems]
         outcome.problems += self._renderer.branding.problems
+
+    def _expect_my_work(self, has_my_work: bool) -> None:
+        """Every page links to My work if any can be run, which is known only once that one is rendered."""
+        self._has_my_work = has_my_work
+        self._renderer.link_to_my_work(has_my_work)
+
+    def _agrees(self, page: BuiltPage) -> bool:
+        return page.links_to_my_work == self._has_my_work and page.agrees_with(self._outlines)
 
     def _make(self, paths: list[str]) -> None:
         for start in range(0, len(paths), _BATCH):
@@ -135,9 +149,15 @@ class SiteUpdate:
     def _render(self, waiting: _Unrendered) -> None:
         page, baked = waiting.page, waiting.baked
         rendered = self._renderer.page(page, baked)
+        if (is_runnable := RUNTIME in rendered.browser_files.held) and not self._has_my_work:
+            self._expect_my_work(True)
+            rendered = self._renderer.page(page, baked)
+        self._has_exercises |= is_runnable
         self._render_problems[page.path] = rendered.problems
         self._search_records[page.path] = rendered.search_record
-        if rendered.is_provisional and (waiting.problems or waiting.sources.reads.untracked):
+        if (rendered.is_provisional or not self._has_exercises) and (
+            waiting.problems or waiting.sources.reads.untracked
+        ):
             self._held[page.path] = waiting
         for path, data in () if self._outcome.errors else rendered.files.items():
             self._folder.put(path, data)
@@ -151,16 +171,27 @@ class SiteUpdate:
             warnings=(*waiting.problems, *map(Problem.as_warning, drift)),
             has_drifted=bool(drift),
             browser_files=rendered.browser_files,
+            exercises=exercises_of(page, self._site.settings.say("Task")) if is_runnable else None,
+            links_to_my_work=self._has_my_work,
         )
 
     def _place_shared(self, linked: Linked, is_same_context: bool) -> tuple[str, ...]:
         rendered = {path: self.pages[path] for path in self._search_records}
-        if is_same_context and self._before.shared_holds(rendered, self._folder):
+        is_same_site = is_same_context and self._before.has_my_work == self._has_my_work
+        if is_same_site and self._before.shared_holds(rendered, self._folder):
             return self._before.shared
         files = self._renderer.shared_files(linked, self._outcome.problems)
         for path, data in () if self._outcome.errors else files.items():
             self._folder.put(path, data)
         return tuple(files)
+
+    def _place_list_of_pages(self) -> tuple[str, ...]:
+        """Apart from the shared files, since it changes with any program and they are slower to make."""
+        if not self._has_my_work or self._outcome.errors:
+            return ()
+        pages = {path: (page.outline.title, page.exercises) for path, page in self.pages.items()}
+        self._folder.put(LIST_OF_PAGES, list_of_pages(self._site, pages))
+        return (LIST_OF_PAGES,)
 
     def _commit(self, made: set[str], linked: Linked) -> dict[str, Stamp]:
         for path, data in self._shards.updated(self._search_records, self._folder.path):

@@ -19,6 +19,10 @@ class Addresses:
     def tags(self) -> str:
         return self._free("tags/")
 
+    @property
+    def my_work(self) -> str:
+        return self._free("my-work/")
+
     def tag(self, name: str) -> str:
         """Spellings that differ only in case or spacing share one. A digest keeps `C++` apart from `C#`."""
         spelling, slug = _spelling(name), slug_of(name)

@@ -27,6 +27,9 @@ def listing_files(shell: PageShell, outlines: Outlines, problems: list[Problem])
         f"{page.address}index.html": shell.fill(template, page, outlines, problems, context)
         for template, page, context in listings
     }
+    if shell.my_work:
+        page = Entry(say("My work"), "", shell.my_work.address)
+        files[f"{page.address}index.html"] = shell.fill("my-work.html", page, outlines, problems, {})
     lost = Entry(say("Page not found"), "", NOT_FOUND)
     files[NOT_FOUND] = shell.fill(NOT_FOUND, lost, outlines, problems, {}, is_served_anywhere=True)
     if site.settings.url:

@@ -14,6 +14,7 @@ from lessonbake.render.addresses import Addresses
 from lessonbake.render.branding import branding_of
 from lessonbake.render.courses import Courses
 from lessonbake.render.links import relative_href
+from lessonbake.render.my_work import MyWork
 from lessonbake.render.outlines import Outlines
 from lessonbake.render.search import shard_count
 from lessonbake.render.theme import FOLDER as THEME_FOLDER
@@ -37,6 +38,7 @@ class PageShell:
         self.addresses = Addresses(site)
         self.courses = Courses(site, self.addresses)
         self.branding = branding_of(site)
+        self.my_work: MyWork | None = None  # while the site has that page
 
     @property
     def home_crumb(self) -> Entry:
@@ -69,7 +71,7 @@ class PageShell:
             problems,
             **{**_UNLESS_GIVEN, **context},
             page=page,
-            site={"title": self.title(outlines), **self._site_facts},
+            site={"title": self.title(outlines), "my_work": self.my_work, **self._site_facts},
             language=(language or settings.language).replace("_", "-"),
             canonical="" if is_served_anywhere else self.addresses.whole(page.address),
             say=settings.say,

@@ -19,6 +19,7 @@ from lessonbake.read.site import MAX_FILE_BYTES
 from lessonbake.render.branding import Branding
 from lessonbake.render.links import Linked
 from lessonbake.render.listings import NOT_FOUND, SITEMAP, listing_files
+from lessonbake.render.my_work import my_work_of
 from lessonbake.render.outlines import Outline, Outlines
 from lessonbake.render.shell import PageShell
 from lessonbake.render.theme import FOLDER as THEME_FOLDER
@@ -55,6 +56,10 @@ class SiteRenderer:
         self._theme, self._find_outline, self._browser_files = theme, find_outline, browser_files
         self._shell = PageShell(site, theme)
         self.home, self.branding = self._shell.home, self._shell.branding
+
+    def link_to_my_work(self, is_linked: bool) -> None:
+        """In all that is rendered from now on. It also decides whether the shared files include that page."""
+        self._shell.my_work = my_work_of(self._shell.site, self._shell.addresses) if is_linked else None
 
     def prepare(self) -> None:
         """Do now, while programs run, what the first page would otherwise wait for."""
