@@ -149,7 +149,10 @@ export class Outputs {
     const nodes = /** @type {HTMLElement[]} */ ([...element("template", { innerHTML: html }).content.children]);
     if (caption) this.append(element("figure", {}, ...nodes, element("figcaption", {}, caption)));
     else if (nodes.length) this.append(...nodes);
-    for (const replay of nodes.filter((node) => node.matches(".replay"))) enliven(replay, say);
+    for (const replay of nodes.filter((node) => node.matches(".replay"))) {
+      enliven(replay, say);
+      if ("beginning" in replay.dataset) replay.append(element("small", {}, say("This is only how the run began.")));
+    }
   }
 
   /** For a run that was as published, and so drew the same pictures. */

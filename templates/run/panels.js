@@ -77,10 +77,28 @@ export function doubtPanel(block, { advice, frames }) {
 }
 
 /**
+ * Run takes up a seed that failed. Once on the page, the panel comes into view, unless the reader has read on.
+ *
  * @param {Block} block
  * @param {Marked} marked
  */
-export function markPanel(block, { mark: { outcome, feedback, advice, frames }, seed, passed, seeds }) {
+export function markPanel(block, marked) {
+  const [made, { program }, { seed }] = [verdict(block, marked), block, marked];
+  if (marked.mark.outcome !== "passed" && seed !== program.seed) {
+    program.seed = seed;
+    if (block.hasRobot) made.append(sentence(say("Run now uses robot {seed}, which failed.", { seed }), "luck"));
+  }
+  const { top, bottom } = block.node.getBoundingClientRect();
+  const isWatching = top < innerHeight && bottom > 0;
+  if (isWatching) queueMicrotask(() => made.scrollIntoView({ block: "nearest", behavior: "instant" }));
+  return made;
+}
+
+/**
+ * @param {Block} block
+ * @param {Marked} marked
+ */
+function verdict(block, { mark: { outcome, feedback, advice, frames }, seed, passed, seeds }) {
   if (outcome === "passed") {
     return panel("passed", say("Passed"), seeds > 1 && sentence(say("It worked in all {seeds} trials.", { seeds })));
   }

@@ -23,6 +23,7 @@ export class Python {
   #worker = null;
   /** @type {{ resolve: () => void, reject: (error: Interrupted) => void, onNews: (news: News) => void } | null} */
   #request = null;
+  #soFar = ""; // the replay to show if the request is interrupted
 
   /**
    * Call it before anything else. It keeps its worker if that still serves.
@@ -90,6 +91,8 @@ export class Python {
    */
   stop(reason = "stopped") {
     this.#onceStarted((worker) => worker.terminate());
+    if (this.#soFar) this.#request?.onNews({ type: "output", html: this.#soFar, caption: null });
+    this.#soFar = "";
     this.#request?.reject(new Interrupted(reason));
     const wasAsked = this.#request;
     this.#worker = this.#request = null;
@@ -119,7 +122,11 @@ export class Python {
       case "crashed":
         this.stop(message.type);
         break;
+      case "so far":
+        this.#soFar = message.html;
+        break;
       case "done":
+        this.#soFar = "";
         this.#request?.resolve();
         this.#request = null;
         break;

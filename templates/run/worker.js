@@ -151,8 +151,30 @@ function empty(folder, kept = [".", ".."]) {
   }
 }
 
+const LOOKS_AT_CLOCK = 50; // once in this many times that Python asks for a signal
+
+/**
+ * Python keeps reading its interrupt buffer as it runs. With no other thread to write to one, this works out its own.
+ *
+ * @param {number} signal Or 0, for none.
+ * @param {number} seconds
+ */
+function signalAfter(signal, seconds) {
+  let [due, asked] = [performance.now() + seconds * 1000, 0];
+  const buffer = {
+    get 0() {
+      if (++asked % LOOKS_AT_CLOCK || performance.now() < due) return 0;
+      due = Infinity;
+      return signal;
+    },
+    set 0(_) {},
+  };
+  pyodide.setInterruptBuffer(/** @type {any} */ (signal ? buffer : new Int32Array(1)));
+}
+
 const bridge = {
   fork,
+  signal_after: signalAfter,
   /** @param {string} reply As JSON. */
   post: (reply) => send(JSON.parse(reply)),
   /** @param {boolean} isOn */

@@ -20,11 +20,12 @@
 /**
  * From Python to the page.
  *
- * @typedef {Began | BlockBegan | Printed | Output | WantsInput | Failed | Doubt | Marked | UsedChance | Differs | Ended | Answers | JobResult} Reply
+ * @typedef {Began | BlockBegan | Printed | Output | SoFar | WantsInput | Failed | Doubt | Marked | UsedChance | Differs | Ended | Answers | JobResult} Reply
  * @typedef {{ type: "began", limit: TimeLimit | null }} Began
  * @typedef {{ type: "block", block: number }} BlockBegan
  * @typedef {{ type: "printed", text: string }} Printed
  * @typedef {{ type: "output", html: string, caption: string | null }} Output
+ * @typedef {{ type: "so far", html: string }} SoFar
  * @typedef {{ type: "input", block: number }} WantsInput
  * @typedef {{ type: "error", message: string, advice: string, frames: Call[] }} Failed
  * @typedef {{ type: "doubt", advice: string, frames: Call[] }} Doubt
@@ -49,7 +50,7 @@
  * Between the page and the worker. The worker passes requests and replies on, and adds text as it is printed.
  *
  * @typedef {{ type: "start", setup: Setup } | { type: "request", setup: Setup, request: Request }} ToWorker
- * @typedef {News | WantsFile | { type: "done" } | { type: "flooded" } | { type: "crashed" }} FromWorker
- * @typedef {Reply | { type: "printing", text: string }} News
+ * @typedef {News | SoFar | WantsFile | { type: "done" } | { type: "flooded" } | { type: "crashed" }} FromWorker
+ * @typedef {Exclude<Reply, SoFar> | { type: "printing", text: string }} News
  * @typedef {{ type: "download", url: string, options?: RequestInit, port: MessagePort }} WantsFile
  */

@@ -6,6 +6,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from types import CodeType
 from typing import Any, Protocol, TypeVar
@@ -13,13 +14,14 @@ from typing import Any, Protocol, TypeVar
 from lessonbake.drawing.markup import DOWNLOAD_DATA, Painter, as_address
 from lessonbake.in_browser.messages import Reply
 from lessonbake.in_browser.sleeping import watch_sleep
+from lessonbake.in_browser.so_far import now_and_then
 from lessonbake.messages.events import Answered, BlockEnded, Event
 from lessonbake.messages.job import Job
 from lessonbake.messages.outputs import Output, Text, Traceback
 from lessonbake.messages.printed import as_on_screen
 from lessonbake.messages.results import Answer, Result
 from lessonbake.messages.transcript import Transcript
-from lessonbake.running import own_simulation, seeds
+from lessonbake.running import own_simulation, seeds, simulators
 from lessonbake.running.imports import when_imported
 from lessonbake.running.program import RunningProgram
 from lessonbake.running.program_file import ProgramFile
@@ -42,6 +44,9 @@ class Bridge(Protocol):
         """Whether the page is sent text as it is printed."""
 
     def take_printed(self) -> str: ...
+
+    def signal_after(self, signal: int, seconds: float) -> None:
+        """Send Python that signal once, or with 0 cancel it."""
 
 
 class Interpreter:
@@ -86,10 +91,28 @@ class _Host:
         if self._is_shown:
             watch_sleep(self._source, self._python.post)
         self._begin_block()
-        RunningProgram(self._job, self._source, self).run()
+        program = RunningProgram(self._job, self._source, self)
+        is_simulated = any(package in block.code for package in simulators.packages() for block in self._job.blocks)
+        watching = now_and_then(lambda: self._send_replays(program), self._signal_after)
+        with watching if self._is_shown and is_simulated else nullcontext():
+            program.run()
         if self._is_shown and (own_simulation.current.was_seed_asked or seeds.were_used()):
             self._python.post({"type": "chance"})
         return None if self._is_waiting else self._transcript.result()
+
+    def _signal_after(self, signal: int, seconds: float) -> None:
+        """Nothing of JavaScript's, not even a method, may still be held when a fork ends."""
+        self._python.bridge.signal_after(signal, seconds)
+
+    def _send_replays(self, program: RunningProgram) -> None:
+        blocks, index = self._job.blocks, len(self._transcript.blocks)
+        if (
+            index < len(blocks)
+            and self._is_seen
+            and blocks[index].shows_replay
+            and (replays := program.replays_so_far())
+        ):
+            self._python.post({"type": "so far", "html": "".join(map(self._python.painter.as_html, replays))})
 
     def _widen_integers(self, _: object) -> None:
         from lessonbake.in_browser.integers import widen_for
@@ -118,6 +141,8 @@ class _Host:
             return
         self._transcript.add(event)
         if isinstance(event, BlockEnded):
+            if self._is_shown:
+                self._python.post({"type": "so far", "html": ""})
             self._begin_block()
 
     def _show(self, output: Output) -> None:

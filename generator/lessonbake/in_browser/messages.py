@@ -41,6 +41,7 @@ Began = TypedDict("Began", {"type": Literal["began"], "limit": TimeLimit | None}
 BlockBegan = TypedDict("BlockBegan", {"type": Literal["block"], "block": int})
 Printed = TypedDict("Printed", {"type": Literal["printed"], "text": str})
 Output = TypedDict("Output", {"type": Literal["output"], "html": str, "caption": str | None})
+SoFar = TypedDict("SoFar", {"type": Literal["so far"], "html": str})  # to show if the block is stopped
 WantsInput = TypedDict("WantsInput", {"type": Literal["input"], "block": int})
 Failed = TypedDict("Failed", {"type": Literal["error"], "message": str, "advice": str, "frames": Sequence[Call]})
 Doubt = TypedDict("Doubt", {"type": Literal["doubt"], "advice": str, "frames": Sequence[Call]})  # the run goes on
@@ -54,6 +55,7 @@ Reply = (
     | BlockBegan
     | Printed
     | Output
+    | SoFar
     | WantsInput
     | Failed
     | Doubt
