@@ -11,7 +11,6 @@ STAGES = [
     *(
         "layout",
         "strings",
-        "work_strings",
         "problems",
         "windows",
         "signatures",

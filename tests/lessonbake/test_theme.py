@@ -11,7 +11,6 @@ import sample
 from driver import REPOSITORY, Html, Project, assert_problems, run
 
 from lessonbake.strings import STRINGS
-from lessonbake.work_strings import WORK_STRINGS
 
 ODD = """</script><b a="1">'&amp;"""
 
@@ -267,4 +266,4 @@ def test_the_theme_says_only_what_can_be_translated():
         words for path in sources for _, words in re.findall(r"say\(([\"'])(.*?)\1", path.read_text(encoding="utf-8"))
     }
     assert "Contents" in said
-    assert said <= set(STRINGS + WORK_STRINGS)
+    assert said <= set(STRINGS)

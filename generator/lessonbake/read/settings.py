@@ -11,7 +11,6 @@ from lessonbake.read.macro_settings import read_macros
 from lessonbake.read.yaml_reader import ODD_SPACES, Located, Shape, YamlReader, located, record, scalar, several
 from lessonbake.strings import STRINGS
 from lessonbake.words.spelling import did_you_mean, listed
-from lessonbake.work_strings import WORK_STRINGS
 
 USUAL_TIMEOUT = 30
 
@@ -119,8 +118,8 @@ def _translations(reader: YamlReader, node: yaml.Node) -> tuple[tuple[str, str],
     found: dict[str, str] = {}
     for key, value in node.value:
         english = located(reader, key).text
-        if english not in (known := STRINGS + WORK_STRINGS):
-            advice = did_you_mean(english, known, f"Its strings are {listed(known, most=len(known))}.")
+        if english not in STRINGS:
+            advice = did_you_mean(english, STRINGS, f"Its strings are {listed(STRINGS, most=len(STRINGS))}.")
             error = ProblemError(f"the theme has no string `{english}`", advice, english)
         elif english in found:
             error = ProblemError(f"`{english}` is translated twice", "Keep one.", english)
