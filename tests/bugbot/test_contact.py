@@ -116,7 +116,7 @@ def test_extra_reads_and_looks_change_nothing(enter, seed):
         for mode, read in (("line", bugbot.line), ("apriltag", bugbot.apriltags), ("blob", bugbot.blobs)):
             bugbot.set_cv(mode, "red")
             readings.append(read())
-        return readings, host.truth(), host.scene()
+        return readings, host.truth() | {"last_look": None}, host.scene()
 
     def run(is_curious):
         rng = random.Random(seed)

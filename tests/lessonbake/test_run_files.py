@@ -238,6 +238,7 @@ def test_run_works_in_the_preview_across_a_save(browser, project, kit):
                 page.evaluate("window.wasNotReloaded = true")
                 project.write({"helper.py": "x = 2"})
                 expect(block.printed).to_have_text("2")
+                block.button("Undo reset").click()  # the save won over the edit
                 expect(block.code).to_contain_text("x * 10")
                 expect(block.run().printed).to_have_text("20")
                 assert page.evaluate("window.wasNotReloaded")

@@ -77,6 +77,7 @@ def test_an_edit_of_a_program_that_has_gone_is_still_offered(page, project):
 def test_reset_can_be_undone_after_a_reload_and_after_more_typing(page):
     block = Block(page, "p0-0").edit("a = 10")
     block.button("Reset").click()
+    expect(block.button("Undo reset")).to_be_visible()
     page.reload()
     expect(block.button("Undo reset")).to_be_visible()
     expect(block.node).to_contain_text("b = 2")

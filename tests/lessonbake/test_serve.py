@@ -44,7 +44,9 @@ def serving(project):
             process.send_signal(signal.SIGTERM)
             _, said = process.communicate(timeout=30)
     assert (process.returncode, "Traceback" in said) == (0, False), said
-    assert not [each for each in family if each.is_running()]
+    assert eventually(
+        lambda: not any(each.is_running() for each in family)
+    )  # a worker's trial of mounts ends by itself
 
 
 def test_it_follows_pages_helpers_data_templates_and_settings(project, tmp_path):

@@ -168,3 +168,11 @@ def test_proofs_are_cached_until_what_they_read_changes(project):
 def test_check_proves_tasks_too(project):
     problems = project.problems("check", task(**DOUBLE | {"solution": DOUBLE["starter"]}))
     assert_problems(problems, ("index.md:13", "does not pass"))
+
+
+def test_a_task_whose_world_is_missing_is_an_error_and_no_crash(project):
+    code = "".join(f"```python {role}\nfrom bugbot import *\n```\n" for role in ("starter", "solution"))
+    project.write({"index.md": f"::: task id=t world=gone.yaml\nGo.\n\n{code}```python mark\nassert robot\n```\n:::\n"})
+    result = project.command("build")
+    assert (result.returncode, "there is no world `gone.yaml`" in result.stdout + result.stderr) == (1, True)
+    assert "Traceback" not in result.stderr

@@ -97,7 +97,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif file.name == "index.html":
             self._send_page(HTTPStatus.OK, file.read_bytes(), builds)
         else:
-            if not path[1:].startswith((*OUR_FOLDERS, _SCRIPT[1:])):
+            is_for_a_run = self.headers["Sec-Fetch-Dest"] == "empty"  # the next run fetches it afresh, with no reload
+            if not is_for_a_run and not path[1:].startswith((*OUR_FOLDERS, _SCRIPT[1:])):
                 with self.server.news:
                     self.server.sent.setdefault(str(file), signature(str(file)))
             self._start(

@@ -71,7 +71,9 @@ class BlockRenderer:
         task, painter = self._page.tasks[index], self._painter_for(f"_world{index}-")
         before = () if task.after is None else self._page.programs[task.after].blocks
         code = "".join(block.code for block in (*before, task.starter, task.solution))
-        pictures = simulators.pictures(task.seed, task.world, code, is_at_start=not before) if task.replay else ()
+        if task.is_broken or not task.replay:
+            return ""
+        pictures = simulators.pictures(task.seed, task.world, code, is_at_start=not before)
         return "".join(map(painter.as_html, pictures))
 
     def _code(self, place: Place) -> str:
