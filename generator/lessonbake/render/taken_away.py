@@ -5,7 +5,6 @@ The Python needs lessonbake only where the program itself does, since readers ma
 
 import functools
 import hashlib
-import importlib.metadata
 import posixpath
 import re
 import sys
@@ -116,6 +115,8 @@ def _distribution(package: str) -> tuple[str, bool] | None:
     """pip's name for it, and whether it came from an index. If not, that name there may be a stranger's."""
     if package in (_OURS, "numpy", "matplotlib"):  # which spares most builds a search
         return package, package != _OURS
+    import importlib.metadata
+
     from lessonbake.read.installed import package_imported_as
 
     if not (installed := package_imported_as(package)):
